@@ -1,0 +1,84 @@
+package document
+
+// Kind says how a mention refers to its entity.
+type Kind string
+
+// An adjective such as "Russian", and a value such as a time, is Nominal.
+const (
+	Name    Kind = "name"
+	Nominal Kind = "nominal"
+	Pronoun Kind = "pronoun"
+)
+
+// Mention is a whole name or value, or the head word of any other reference to an entity.
+type Mention struct {
+	Words
+	Type       string
+	Kind       Kind
+	Confidence float64
+	// Canonical is the full name that the mention stands for; empty when unsure.
+	Canonical string
+	// Phrase is a nominal with its informative words, such as "three Syrian soldiers".
+	Phrase string
+	// Place is set for a place that the gazetteer knows.
+	Place *Place
+}
+
+// Place locates a country or a city.
+type Place struct {
+	Country  string // ISO 3166-1 alpha-2
+	Lat, Lon float64
+}
+
+// Stage names the model that found a relation.
+type Stage string
+
+// The two neural stages.
+const (
+	DA4JIE   Stage = "da4jie"
+	CausalGF Stage = "causalgf"
+)
+
+// Relation links two of a sentence's Mentions, by index.
+type Relation struct {
+	Type       string
+	Head, Tail int
+	Stage      Stage
+	Confidence float64
+}
+
+// Factuality says whether the text presents an event as having happened.
+type Factuality string
+
+// The degrees of factuality.
+const (
+	Asserted     Factuality = "asserted"
+	Negated      Factuality = "negated"
+	Hypothetical Factuality = "hypothetical"
+	Future       Factuality = "future"
+	Generic      Factuality = "generic"
+)
+
+// Event is a trigger with its arguments.
+type Event struct {
+	Trigger    Words
+	Type       string
+	Confidence float64
+	Arguments  []Argument
+
+	Factuality Factuality
+	// Attributed is set when the text credits the claim to someone ("officials said").
+	Attributed bool
+	// Date is when the event happened, as precisely as the text tells:
+	// "1998", "1998-03" or "1998-03-02". It is empty when the text does not say.
+	Date string
+	// Repeat is set when an earlier event of the document reports the same thing.
+	Repeat bool
+}
+
+// Argument gives one of a sentence's Mentions, by index, a role in an event.
+type Argument struct {
+	Role       string
+	Mention    int
+	Confidence float64
+}
