@@ -1,0 +1,38 @@
+package recipe
+
+import "factmill/document"
+
+// Schema holds the labels of the default model.
+var Schema = document.Schema{
+	Entities:  []string{"PER", "ORG", "GPE", "LOC", "FAC", "VEH", "WEA", "OTHER", "TIME", "MONEY"},
+	Relations: []string{"LocatedIn", "PartOf", "Affiliation", "Leads", "Citizenship", "Family", "Opposes", "Alias"},
+	Events: []document.EventType{
+		eventType("Attack", "attacker", "target", "instrument"),
+		eventType("Die", "victim", "agent", "instrument"),
+		eventType("Injure", "victim", "agent", "instrument"),
+		eventType("Destroy", "agent", "artifact", "instrument"),
+		eventType("Manufacture", "agent", "artifact", "instrument"),
+		eventType("Transport", "agent", "passenger", "vehicle", "origin", "destination"),
+		eventType("Contact", "participant"),
+		eventType("Demonstrate", "participant"),
+		eventType("Agreement", "participant"),
+		eventType("Arrest", "agent", "person"),
+		eventType("Investigate", "agent", "person"),
+		eventType("Charge", "agent", "person"),
+		eventType("Trial", "agent", "person"),
+		eventType("Convict", "agent", "person"),
+		eventType("Sentence", "agent", "person"),
+		eventType("Ruling", "agent", "person"),
+		eventType("Release", "agent", "person"),
+		eventType("Transaction", "giver", "recipient", "artifact", "money"),
+		eventType("Elect", "person", "organization"),
+		eventType("StartPosition", "person", "organization"),
+		eventType("EndPosition", "person", "organization"),
+		eventType("Disaster", "victim"),
+		eventType("Outbreak", "victim"),
+	},
+}
+
+func eventType(name string, roles ...string) document.EventType {
+	return document.EventType{Name: name, Roles: append(roles, "place")}
+}
