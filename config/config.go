@@ -1,0 +1,45 @@
+// Package config holds factmill's settings. Each has a default, which a YAML
+// file, a FACTMILL_* variable and a flag override, in that order.
+package config
+
+import "errors"
+
+// Config is every setting. Each section has its own file.
+type Config struct {
+	Kafka   Kafka   `yaml:"kafka"`
+	Topics  Topics  `yaml:"topics"`
+	Search  Search  `yaml:"search"`
+	Service Service `yaml:"service"`
+	Model   Model   `yaml:"model"`
+	Batch   Batch   `yaml:"batch"`
+	Resolve Resolve `yaml:"resolve"`
+	Log     Log     `yaml:"log"`
+}
+
+// Default returns the settings that apply with no file and no variables.
+func Default() Config {
+	return Config{
+		Kafka:   defaultKafka(),
+		Topics:  defaultTopics(),
+		Search:  defaultSearch(),
+		Service: defaultService(),
+		Model:   defaultModel(),
+		Batch:   defaultBatch(),
+		Resolve: defaultResolve(),
+		Log:     defaultLog(),
+	}
+}
+
+// Validate reports the faults of every section at once.
+func (c Config) Validate() error {
+	return errors.Join(
+		c.Kafka.validate(),
+		c.Topics.validate(),
+		c.Search.validate(),
+		c.Service.validate(),
+		c.Model.validate(),
+		c.Batch.validate(),
+		c.Resolve.validate(),
+		c.Log.validate(),
+	)
+}

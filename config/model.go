@@ -1,0 +1,43 @@
+package config
+
+import (
+	"cmp"
+	"regexp"
+	"runtime"
+)
+
+// Model says which weights to load and what they run on.
+type Model struct {
+	// Dir is a folder of trained weights; empty means the shipped ones.
+	Dir string `yaml:"dir"`
+	// Encoder is a folder that replaces the pretrained encoder's download.
+	Encoder string `yaml:"encoder"`
+	// Device is auto, cpu or cuda:N.
+	Device string `yaml:"device"`
+	// Workers is how many batches run at once; 0 picks the device's default.
+	Workers int `yaml:"workers"`
+	// Threads is how many threads each worker uses.
+	Threads int `yaml:"threads"`
+}
+
+func defaultModel() Model { return Model{Device: "auto", Threads: 1} }
+
+// WorkersFor returns the number of model workers for a device. On a CPU,
+// separate batches on separate cores never wait for one another, as the
+// threads of one matrix product do.
+func (m Model) WorkersFor(gpu bool) int {
+	if gpu {
+		return cmp.Or(m.Workers, 1)
+	}
+	return cmp.Or(m.Workers, max(1, runtime.GOMAXPROCS(0)/max(1, m.Threads)))
+}
+
+var deviceName = regexp.MustCompile(`^(auto|cpu|cuda:\d+)$`)
+
+func (m Model) validate() error {
+	return brokenRules([]settingRule{
+		{"model.device", deviceName.MatchString(m.Device), "must be auto, cpu or cuda:N, such as cuda:0"},
+		{"model.workers", m.Workers >= 0 && m.Workers <= 1024, "must be 1 to 1024, or 0 for the device's default"},
+		{"model.threads", m.Threads >= 1 && m.Threads <= 1024, "must be 1 to 1024"},
+	})
+}
