@@ -1,0 +1,67 @@
+package stages
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"factmill/document"
+	"factmill/stages/batch"
+)
+
+// serveModel is one model worker.
+func (p *pipeline) serveModel(ctx context.Context) {
+	for next := p.sentences.Next(ctx); next != nil; next = p.sentences.Next(ctx) {
+		p.metrics.formed(next, p.Batch())
+		p.annotate(ctx, next)
+		for _, entry := range next {
+			if j := entry.Value.job; j.unannotated.Add(-1) == 0 {
+				j.waiting = time.Now()
+				p.annotated <- j
+			}
+		}
+	}
+}
+
+// annotate halves a batch that fails. That gets past a lack of memory, and
+// narrows any other fault to a sentence, which fails only its own document.
+func (p *pipeline) annotate(ctx context.Context, b batch.Batch[sentence]) {
+	b = slices.DeleteFunc(slices.Clone(b), func(entry batch.Entry[sentence]) bool { return entry.Value.job.err() != nil })
+	if len(b) == 0 || ctx.Err() != nil {
+		return
+	}
+	sentences := make([]*document.Sentence, len(b))
+	for i, entry := range b {
+		sentences[i] = entry.Value.job.document.Sentences[entry.Value.index]
+	}
+	err := p.call(modelStage, func() error { return p.model.Annotate(sentences) })
+	switch {
+	case err == nil:
+	case len(b) == 1:
+		b[0].Value.job.fail(fmt.Errorf("sentence %d: %w", b[0].Value.index+1, err))
+	default:
+		p.metrics.splits.Inc()
+		slog.Debug("splitting a batch", "sentences", len(b), "cause", err)
+		p.annotate(ctx, b[:len(b)/2])
+		p.annotate(ctx, b[len(b)/2:])
+	}
+}
+
+// call times one call of a stage, and turns its panic into an error.
+func (r *Runner) call(stage string, work func() error) (err error) {
+	end := r.activity.begin(stage)
+	defer func() {
+		r.metrics.computeSeconds.WithLabelValues(stage).Observe(end().Seconds())
+		if cause := recover(); cause != nil {
+			slog.Debug("a stage panicked", "stage", stage, "stack", string(debug.Stack()))
+			err = fmt.Errorf("panic: %v", cause)
+		}
+		if err != nil {
+			err = fmt.Errorf("the %s stage failed: %w", stage, err)
+		}
+	}()
+	return work()
+}

@@ -1,0 +1,77 @@
+package batch
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// Queue hands sentences to model workers. A batch is formed only when a worker
+// asks for one, so it is as full and as even as the wait for that worker made
+// possible. The caller bounds what it adds. A Queue is safe for concurrent use.
+type Queue[T any] struct {
+	mu     sync.Mutex
+	pool   pool[T]
+	limits Limits
+	closed bool
+	// changed is closed, and replaced, when a waiting worker should look again.
+	changed chan struct{}
+}
+
+// NewQueue returns an empty queue.
+func NewQueue[T any](limits Limits) *Queue[T] {
+	return &Queue[T]{limits: limits, changed: make(chan struct{})}
+}
+
+// Add queues sentences, and stamps them with the time. It never blocks.
+func (q *Queue[T]) Add(entries ...Entry[T]) {
+	q.change(func() {
+		now := time.Now()
+		for _, entry := range entries {
+			entry.Added = now
+			q.pool.add(entry)
+		}
+	})
+}
+
+// SetLimits applies to every batch formed from now on.
+func (q *Queue[T]) SetLimits(limits Limits) { q.change(func() { q.limits = limits }) }
+
+// Close says that nothing more will be added, so what is left goes out without waiting.
+func (q *Queue[T]) Close() { q.change(func() { q.closed = true }) }
+
+func (q *Queue[T]) change(apply func()) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	apply()
+	close(q.changed)
+	q.changed = make(chan struct{})
+}
+
+// Next blocks until enough sentences wait to fill a batch, or the oldest has
+// waited MaxWait. It returns nil once the queue is closed and empty, or ctx ends.
+func (q *Queue[T]) Next(ctx context.Context) Batch[T] {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for ctx.Err() == nil {
+		var due <-chan time.Time
+		if q.pool.sentences > 0 {
+			wait := time.Until(q.pool.due(q.limits))
+			if q.closed || wait <= 0 {
+				return q.pool.take(q.limits)
+			}
+			due = time.After(wait)
+		} else if q.closed {
+			break
+		}
+		changed := q.changed
+		q.mu.Unlock()
+		select {
+		case <-changed:
+		case <-due:
+		case <-ctx.Done():
+		}
+		q.mu.Lock()
+	}
+	return nil
+}

@@ -1,0 +1,60 @@
+package stages
+
+import (
+	"sync/atomic"
+	"time"
+
+	"factmill/document"
+)
+
+// job is a document on its way through a run.
+type job struct {
+	document *document.Document
+	ack      any
+	admitted time.Time
+	// waiting is when the document began to wait for its next text stage, or for the output.
+	waiting time.Time
+	// unannotated counts the sentences that have not left the model yet.
+	unannotated atomic.Int64
+	failure     atomic.Pointer[error]
+
+	// The window's lock guards these.
+	bytes int
+	done  bool
+}
+
+// fail keeps the first error.
+func (j *job) fail(err error) {
+	if err != nil {
+		j.failure.CompareAndSwap(nil, &err)
+	}
+}
+
+func (j *job) err() error {
+	if err := j.failure.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// outcome labels a finished job in the metrics.
+func (j *job) outcome() string {
+	switch {
+	case j.err() != nil:
+		return "failed"
+	case j.document == nil:
+		return "skipped"
+	case j.document.Deleted:
+		return "deleted"
+	case j.document.Foreign:
+		return "foreign"
+	default:
+		return "analysed"
+	}
+}
+
+// sentence is one of a job's sentences, waiting for the model.
+type sentence struct {
+	job   *job
+	index int
+}
