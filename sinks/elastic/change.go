@@ -1,0 +1,109 @@
+package elastic
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"strconv"
+
+	"factmill/document"
+)
+
+// state says what a row of the documents index stands for. The public alias shows only live rows.
+type state string
+
+const (
+	live state = "live"
+	// deleted is the marker of one document.
+	deleted state = "deleted"
+	// tombstone is the marker of a Kafka key: it covers every version under that key up to its own.
+	tombstone state = "tombstone"
+	// withdrawn stands for a version of which the server rejected a row. That version may be sent again.
+	withdrawn state = "withdrawn"
+)
+
+// ledger is the part of a document's row that orders its writers.
+type ledger struct {
+	State   state `json:"state"`
+	Version int64 `json:"version"` // in microseconds since 1970
+	// Key is the id of the marker that a tombstone for this document would leave.
+	Key string `json:"key,omitempty"`
+	// Rows counts the facts of this version. Highest counts those that any
+	// version ever set out to write, and so bounds the rows that can exist.
+	Rows    counts `json:"rows,omitzero"`
+	Highest counts `json:"highest,omitzero"`
+	// Carried marks a copy from another generation.
+	Carried bool `json:"carried,omitempty"`
+}
+
+type counts struct {
+	Entities  int `json:"entities"`
+	Relations int `json:"relations"`
+	Events    int `json:"events"`
+}
+
+func (c counts) of(k kind) int { return [...]int{c.Entities, c.Relations, c.Events}[k] }
+
+func (c counts) atLeast(other counts) counts {
+	return counts{max(c.Entities, other.Entities), max(c.Relations, other.Relations), max(c.Events, other.Events)}
+}
+
+// outranks reports whether what is stored must stay. A marker wins a tie. An
+// equal version of a document does not, since its write may have been cut short.
+func (l ledger) outranks(other ledger) bool {
+	if l.State == "" {
+		return false
+	}
+	return l.Version > other.Version || l.Version == other.Version && (l.State == deleted || l.State == tombstone)
+}
+
+// outcome is a label of the documents metric.
+type outcome string
+
+const (
+	outcomeIndexed  outcome = "indexed"
+	outcomeDeleted  outcome = "deleted"
+	outcomeOutdated outcome = "outdated"
+	outcomeRejected outcome = "rejected"
+)
+
+// change is what one record does to one row of the documents index and to its facts.
+type change struct {
+	id     string
+	ledger ledger
+	// row is the document's own, less the ledger. Shared is what each of the facts repeats.
+	row, shared []byte
+	facts       [len(factKinds)][][]byte
+
+	// revision is the version that the server gave the row when this change
+	// claimed it, or 0. It fences the facts: a later claim always has a higher one.
+	revision int64
+	// fenced is set when a fact had a higher revision. If no rival explains that,
+	// someone deleted the document's row by hand, and claiming again catches up.
+	fenced  bool
+	outcome outcome
+	err     error
+}
+
+// identity hashes, because an id over 512 bytes fails a whole bulk request.
+func identity(sort, topic, value string) string {
+	sum := sha256.Sum256([]byte(sort + "\x00" + topic + "\x00" + value))
+	return hex.EncodeToString(sum[:16])
+}
+
+func factID(document string, ordinal int) string { return document + "-" + strconv.Itoa(ordinal) }
+
+func (l layout) changeOf(d *document.Document) *change {
+	// A document that came without a key answers to a tombstone with its id.
+	key := identity("key", d.Topic, cmp.Or(d.Key, d.ID))
+	c := &change{id: identity("id", d.Topic, d.ID), ledger: ledger{State: live, Version: d.Version.UnixMicro(), Key: key}}
+	switch {
+	case d.Deleted && (d.ID == "" || d.ID == d.Key):
+		return &change{id: key, ledger: ledger{State: tombstone, Version: c.ledger.Version}}
+	case d.Deleted:
+		c.ledger.State = deleted
+	default:
+		l.fill(c, d)
+	}
+	return c
+}

@@ -1,0 +1,95 @@
+package elastic
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"factmill/document"
+)
+
+type eventRow struct {
+	fact
+	offsets
+	Trigger       string              `json:"trigger"`
+	Factuality    document.Factuality `json:"factuality,omitempty"`
+	Attributed    bool                `json:"attributed"`
+	Repeat        bool                `json:"repeat"`
+	Date          string              `json:"date,omitempty"`
+	DatePrecision string              `json:"date_precision,omitempty"`
+	Country       []string            `json:"country,omitempty"`
+	Location      *point              `json:"location,omitempty"`
+	Roles         map[string][]string `json:"roles,omitempty"`
+	Participants  []string            `json:"participants,omitempty"`
+	// Actors are the participants that have a proper name and are not where it happened.
+	Actors    []string   `json:"actors,omitempty"`
+	Arguments []argument `json:"arguments,omitempty"`
+}
+
+type argument struct {
+	Role string `json:"role"`
+	Type string `json:"type"`
+	Text string `json:"text"`
+	offsets
+	Confidence float64 `json:"confidence"`
+}
+
+var (
+	// settingRoles tell where an event happened, and not who took part.
+	settingRoles = []string{"place", "destination", "origin"}
+	// locatingRoles put an event on the map, best first. An attacker's country does not.
+	locatingRoles = []string{"place", "destination", "target", "origin"}
+)
+
+func (src source) eventRow(s *document.Sentence, e document.Event, roleFields map[string]string) eventRow {
+	row := eventRow{
+		fact: src.fact(s, e.Trigger, e.Type, e.Confidence), offsets: src.offsets(s, e.Trigger),
+		Trigger: src.text(s, e.Trigger), Factuality: e.Factuality, Attributed: e.Attributed, Repeat: e.Repeat,
+		Roles: map[string][]string{},
+	}
+	row.Date, row.DatePrecision = firstDay(e.Date)
+	row.Country, row.Location = locate(s, e)
+	for _, a := range e.Arguments {
+		m := s.Mentions[a.Mention]
+		row.Arguments = append(row.Arguments, argument{a.Role, m.Type, src.text(s, m.Words), src.offsets(s, m.Words), rounded(a.Confidence)})
+		name := src.name(s, m)
+		if field, ok := roleFields[a.Role]; ok && name != "" {
+			row.Roles[field] = appendNew(row.Roles[field], name)
+		}
+		row.Participants = appendNew(row.Participants, name)
+		if named(m) && !slices.Contains(settingRoles, strings.ToLower(a.Role)) {
+			row.Actors = appendNew(row.Actors, name)
+		}
+	}
+	return row
+}
+
+// locate gives an event one point, so that a map counts it once. That is the
+// first place named, which in "Lagos, Nigeria" is also the most exact.
+func locate(s *document.Sentence, e document.Event) (countries []string, location *point) {
+	for _, role := range locatingRoles {
+		first := len(s.Tokens)
+		for _, a := range e.Arguments {
+			if m := s.Mentions[a.Mention]; m.Place != nil && strings.EqualFold(a.Role, role) {
+				countries = appendNew(countries, m.Place.Country)
+				if m.First < first {
+					first, location = m.First, pointOf(m.Place)
+				}
+			}
+		}
+		if location != nil {
+			break
+		}
+	}
+	return countries, location
+}
+
+// firstDay turns a year, month or day into a date that the index can range over.
+func firstDay(date string) (day, precision string) {
+	for precision, layout := range map[string]string{"year": "2006", "month": "2006-01", "day": time.DateOnly} {
+		if t, err := time.Parse(layout, date); err == nil {
+			return t.Format(time.DateOnly), precision
+		}
+	}
+	return "", ""
+}

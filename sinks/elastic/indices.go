@@ -1,0 +1,276 @@
+package elastic
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cenkalti/backoff/v4"
+	"github.com/elastic/go-elasticsearch/v8/esapi"
+
+	"factmill/config"
+)
+
+// Indices sets up and maintains the indices under one prefix. Unlike a Sink, it
+// gives up on a server that stays in trouble; every operation is safe to repeat.
+type Indices struct {
+	client *client
+	search config.Search
+	layout layout
+}
+
+// Open returns the configured indices without contacting the server. Only Setup needs the schema and topics.
+func Open(o Options) (*Indices, error) { return newIndices(o, briefly) }
+
+func newIndices(o Options, patience time.Duration) (*Indices, error) {
+	c, err := newClient(o, patience)
+	if err != nil {
+		return nil, err
+	}
+	return &Indices{c, o.Search, newLayout(o.Schema, o.Topics)}, nil
+}
+
+func (x *Indices) withPatience(patience time.Duration) *Indices {
+	c := *x.client
+	c.patience = patience
+	return &Indices{&c, x.search, x.layout}
+}
+
+// Setup creates what is missing of the configured generation, else of the live
+// one, and installs the index templates. It returns the generation's name.
+func (x *Indices) Setup(ctx context.Context) (string, error) {
+	if _, err := x.withPatience(none).catalog(ctx); err != nil {
+		return "", err
+	}
+	g, err := x.ensure(ctx)
+	if err != nil {
+		return "", err
+	}
+	for _, k := range allKinds {
+		name := publicAlias(g.prefix, k)
+		template := object{"index_patterns": []string{name + ".*"}, "priority": 200, "version": format, "template": x.definition(k)}
+		err := x.client.call(ctx, func() esapi.Request {
+			return esapi.IndicesPutIndexTemplateRequest{Name: name, Body: body(template)}
+		}, nil)
+		if err != nil {
+			return "", fmt.Errorf("installing the index template %s: %w", name, err)
+		}
+	}
+	return g.name, nil
+}
+
+func (x *Indices) definition(k kind) object {
+	return object{
+		"mappings": x.layout.mapping(k),
+		"settings": object{
+			"number_of_shards":     x.search.Shards,
+			"auto_expand_replicas": fmt.Sprintf("0-%d", x.search.Replicas),
+			"codec":                "best_compression",
+			// A deleted row must keep its version for longer than a request that timed out can linger.
+			"gc_deletes": "5m",
+		},
+	}
+}
+
+// ensure creates what is missing, and makes the generation live if none is.
+func (x *Indices) ensure(ctx context.Context) (generation, error) {
+	c, err := x.catalog(ctx)
+	if err != nil {
+		return generation{}, err
+	}
+	g, err := c.choose(x.search.Generation)
+	if err != nil {
+		return g, err
+	}
+	if !c.exists(g.index(documents)) && slices.Contains(c.generations(), g) { // it is created first
+		return g, unfit(g.index(documents), "was deleted, and with it the record of which facts exist")
+	}
+	var aliases []object
+	for _, k := range allKinds {
+		if !c.exists(g.index(k)) {
+			if err := x.create(ctx, g, k); err != nil {
+				return g, err
+			}
+		}
+		if !c.aliased(g.index(k), g.writeAlias(k)) {
+			aliases = append(aliases, object{"add": object{"index": g.index(k), "alias": g.writeAlias(k)}})
+		}
+	}
+	if err := x.fitMappings(ctx, g); err != nil {
+		return g, err
+	}
+	if current, ok := c.live(); (!ok || current == g) && c.published(g) < len(allKinds) {
+		aliases = append(aliases, g.goLive()...)
+	}
+	return g, x.updateAliases(ctx, aliases)
+}
+
+func (x *Indices) create(ctx context.Context, g generation, k kind) error {
+	err := x.client.call(ctx, func() esapi.Request {
+		return esapi.IndicesCreateRequest{Index: g.index(k), Body: body(x.definition(k))}
+	}, nil)
+	if err != nil && refused(err).kind != "resource_already_exists_exception" {
+		return fmt.Errorf("creating the index %s: %w", g.index(k), err)
+	}
+	return nil
+}
+
+func (x *Indices) updateAliases(ctx context.Context, actions []object) error {
+	if len(actions) == 0 {
+		return nil
+	}
+	err := x.client.call(ctx, func() esapi.Request {
+		return esapi.IndicesUpdateAliasesRequest{Body: body(object{"actions": actions})}
+	}, nil)
+	if err != nil {
+		return fmt.Errorf("setting the aliases: %w", err)
+	}
+	return nil
+}
+
+// permanentIfUnfit ends the wait for indices that the server will never accept as they are.
+func permanentIfUnfit(err error) error {
+	if status := refused(err).status; err != nil && (status < 0 || status == http.StatusBadRequest) {
+		return backoff.Permanent(err)
+	}
+	return err
+}
+
+// target returns the generation to write now. It creates nothing: an index that
+// vanished took rows with it, which an operator should know before writes go on.
+func (x *Indices) target(ctx context.Context) (generation, error) {
+	c, err := x.catalog(ctx)
+	if err != nil {
+		return generation{}, err
+	}
+	g, err := c.choose(x.search.Generation)
+	if err != nil {
+		return g, err
+	}
+	if err := c.whole(g); err != nil {
+		return g, err
+	}
+	if x.search.Generation == "" && c.published(g) < len(allKinds) {
+		return g, fmt.Errorf("an alias such as %s is missing: `factmill setup` restores it", publicAlias(g.prefix, events))
+	}
+	return g, nil
+}
+
+// mapped returns the fields of a generation's indices, if they are strict and of our format.
+func (x *Indices) mapped(ctx context.Context, g generation) (map[kind]fields, error) {
+	var names []string
+	for _, k := range allKinds {
+		names = append(names, g.index(k))
+	}
+	var reply map[string]struct{ Mappings mapping }
+	if err := x.client.call(ctx, func() esapi.Request { return esapi.IndicesGetMappingRequest{Index: names} }, &reply); err != nil {
+		return nil, err
+	}
+	mapped := map[kind]fields{}
+	for _, k := range allKinds {
+		m := reply[g.index(k)].Mappings
+		if m.Meta.Format != format {
+			return nil, unfit(g.index(k), "has format %d, and this factmill writes format %d", m.Meta.Format, format)
+		}
+		if m.Dynamic != "strict" {
+			return nil, unfit(g.index(k), "does not have a strict mapping")
+		}
+		mapped[k] = m.Properties.flattened()
+	}
+	return mapped, nil
+}
+
+func unfit(index, problem string, args ...any) error {
+	return fmt.Errorf("index %s %s: fill a new generation (search.generation), or use another search.prefix", index, fmt.Sprintf(problem, args...))
+}
+
+// lacking returns the wanted fields that an index does not have. A field of another type is an error.
+func lacking(index string, mapped, wanted fields) (fields, error) {
+	missing := fields{}
+	for _, path := range slices.Sorted(maps.Keys(wanted)) {
+		if have, ok := mapped[path]; !ok {
+			missing[path] = wanted[path]
+		} else if have.Type != wanted[path].Type {
+			return nil, unfit(index, "maps %s as %s, not %s", path, have.Type, wanted[path].Type)
+		}
+	}
+	return missing, nil
+}
+
+// missingFields checks a generation's mappings against the schema and the passed-through fields.
+func (x *Indices) missingFields(ctx context.Context, g generation) (map[kind]fields, error) {
+	mapped, err := x.mapped(ctx, g)
+	if err != nil {
+		return nil, err
+	}
+	missing := map[kind]fields{}
+	for _, k := range allKinds {
+		if missing[k], err = lacking(g.index(k), mapped[k], x.layout.fields(k)); err != nil {
+			return nil, err
+		}
+	}
+	return missing, nil
+}
+
+// fitMappings adds new roles and passed-through fields, which cannot harm existing rows.
+func (x *Indices) fitMappings(ctx context.Context, g generation) error {
+	missing, err := x.missingFields(ctx, g)
+	if err != nil {
+		return err
+	}
+	return x.addFields(ctx, g, missing)
+}
+
+func (x *Indices) addFields(ctx context.Context, g generation, missing map[kind]fields) error {
+	for k, added := range missing {
+		if len(added) == 0 {
+			continue
+		}
+		err := x.client.call(ctx, func() esapi.Request {
+			return esapi.IndicesPutMappingRequest{Index: []string{g.index(k)}, Body: body(object{"properties": added})}
+		}, nil)
+		if err != nil {
+			return fmt.Errorf("adding %s to the index %s: %w", added.names(), g.index(k), err)
+		}
+	}
+	return nil
+}
+
+func (f fields) names() string { return strings.Join(slices.Sorted(maps.Keys(f)), ", ") }
+
+func (x *Indices) check(ctx context.Context) (string, error) {
+	c, err := x.catalog(ctx)
+	if err != nil {
+		return "", err
+	}
+	g, err := c.choose(x.search.Generation)
+	if err != nil {
+		return "", err
+	}
+	subject := fmt.Sprintf("%s: generation %s of %s-*", x.client.server, g.name, g.prefix)
+	if c.whole(g) != nil {
+		return subject + " is yet to be created by `factmill setup` or `run`, so the permission to write is untested", nil
+	}
+	missing, err := x.missingFields(ctx, g)
+	if err != nil {
+		return "", err
+	}
+	if err := x.client.scan(ctx, g.writeAlias(documents), term("document", probeID), []string{"sync"}, func([]hit) error { return nil }); err != nil {
+		return "", err
+	}
+	if err := x.writer(g, x.search.Bulk.Size).probe(ctx); err != nil {
+		return "", err
+	}
+	added := fields{}
+	for _, more := range missing {
+		maps.Copy(added, more)
+	}
+	if len(added) > 0 {
+		return subject + " takes writes, and will gain the fields " + added.names(), nil
+	}
+	return subject + " fits the model and takes writes", nil
+}

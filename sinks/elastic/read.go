@@ -1,0 +1,142 @@
+package elastic
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/elastic/go-elasticsearch/v8/esapi"
+)
+
+// pageSize bounds the rows of one read.
+const pageSize = 500
+
+// fetched is a row as a real-time read returns it.
+type fetched struct {
+	Found   bool            `json:"found"`
+	Version int64           `json:"_version"`
+	SeqNo   int64           `json:"_seq_no"`
+	Term    int64           `json:"_primary_term"`
+	Source  json.RawMessage `json:"_source"`
+	Error   *cause          `json:"error"`
+}
+
+// fetch reads rows by id. Unlike a search it sees every acknowledged write.
+// With no fields it returns the whole of each row.
+func (c *client) fetch(ctx context.Context, index string, ids []string, fields ...string) ([]fetched, error) {
+	rows := make([]fetched, 0, len(ids))
+	for size := pageSize; len(rows) < len(ids); {
+		page := ids[len(rows):min(len(ids), len(rows)+size)]
+		var reply struct{ Docs []fetched }
+		err := c.retry(ctx, func() error {
+			reply.Docs = nil
+			request := esapi.MgetRequest{Index: index, Body: body(object{"ids": page}), SourceIncludes: fields}
+			if err := c.once(ctx, request, &reply); err != nil {
+				return err
+			}
+			return c.checkFetched(reply.Docs, len(page))
+		})
+		switch {
+		case refused(err).status == http.StatusRequestEntityTooLarge && len(page) > 1:
+			size = len(page) / 2
+		case err != nil:
+			return nil, err
+		default:
+			rows = append(rows, reply.Docs...)
+		}
+	}
+	return rows, nil
+}
+
+// checkFetched keeps a row that could not be read from passing for one that does not exist.
+func (c *client) checkFetched(rows []fetched, want int) error {
+	if len(rows) != want {
+		return c.unreadable(fmt.Sprintf("%d results for %d ids", len(rows), want))
+	}
+	i := slices.IndexFunc(rows, func(row fetched) bool { return row.Error != nil })
+	if i < 0 {
+		return nil
+	}
+	// These errors come without a status.
+	switch why := *rows[i].Error; why.Type {
+	case "index_not_found_exception":
+		return c.refusal(http.StatusNotFound, why)
+	case "security_exception", "cluster_block_exception", "index_closed_exception":
+		return c.refusal(http.StatusForbidden, why)
+	default:
+		return c.refusal(http.StatusServiceUnavailable, why)
+	}
+}
+
+// shards tells whether every shard took part in a request.
+type shards struct {
+	Total, Failed int
+}
+
+func (c *client) checkShards(s shards, timedOut bool) error {
+	if s.Failed > 0 || s.Total == 0 || timedOut {
+		return c.refusal(http.StatusServiceUnavailable, cause{Reason: "not every shard answered"})
+	}
+	return nil
+}
+
+// refresh makes every acknowledged write visible to searches.
+func (c *client) refresh(ctx context.Context, indices ...string) error {
+	return c.retry(ctx, func() error {
+		var reply struct {
+			Shards shards `json:"_shards"`
+		}
+		if err := c.once(ctx, esapi.IndicesRefreshRequest{Index: indices}, &reply); err != nil {
+			return err
+		}
+		return c.checkShards(reply.Shards, false)
+	})
+}
+
+type hit struct {
+	ID     string          `json:"_id"`
+	Source json.RawMessage `json:"_source"`
+}
+
+// scan visits, page by page, the rows of a documents index that match a query,
+// all that were acknowledged before the call included. It pages by identity,
+// so visit may change the rows.
+func (c *client) scan(ctx context.Context, index string, query object, fields []string, visit func([]hit) error) error {
+	if err := c.refresh(ctx, index); err != nil {
+		return err
+	}
+	search := object{"query": query, "size": pageSize, "sort": []string{"document"}, "_source": fields, "track_total_hits": false}
+	for {
+		var hits []hit
+		err := c.retry(ctx, func() error {
+			var reply struct {
+				TimedOut bool   `json:"timed_out"`
+				Shards   shards `json:"_shards"`
+				Hits     struct{ Hits []hit }
+			}
+			request := esapi.SearchRequest{Index: []string{index}, Body: body(search), AllowPartialSearchResults: new(false)}
+			if err := c.once(ctx, request, &reply); err != nil {
+				return err
+			}
+			hits = reply.Hits.Hits
+			return c.checkShards(reply.Shards, reply.TimedOut)
+		})
+		if err != nil || len(hits) == 0 {
+			return err
+		}
+		if err := visit(hits); err != nil || len(hits) < pageSize {
+			return err
+		}
+		search["search_after"] = []string{hits[len(hits)-1].ID}
+	}
+}
+
+func idsOf(hits []hit) []string {
+	ids := make([]string, len(hits))
+	for i, h := range hits {
+		ids[i] = h.ID
+	}
+	return ids
+}

@@ -1,0 +1,183 @@
+// Package elastic keeps documents and their facts in Elasticsearch or
+// OpenSearch. docs/indices.md describes the rows and the rules that make
+// edits, deletes and replays safe.
+package elastic
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"factmill/config"
+	"factmill/document"
+)
+
+// Options say where rows go and which fields they have.
+type Options struct {
+	Search config.Search
+	// Schema gives the event roles, and Topics the passed-through fields.
+	Schema document.Schema
+	Topics config.Topics
+	// Registerer and Logger may be nil.
+	Registerer prometheus.Registerer
+	Logger     *slog.Logger
+}
+
+// Item is a document, or a deletion, with its acknowledgement.
+type Item struct {
+	Document *document.Document
+	// Ack is called at most once, from Run's goroutine, which waits for it. Nil
+	// means that the server holds every row, or holds a later version. An error
+	// is permanent and the document's own fault: it belongs in the dead letters.
+	Ack func(error)
+}
+
+// Sink writes documents. Any number of sinks may share the same indices.
+type Sink struct {
+	indices *Indices
+	bulk    atomic.Pointer[config.Bulk]
+	// checked is the generation whose mappings were last found to fit.
+	checked generation
+}
+
+// idleProbe is how often a sink with nothing to write looks at the server, to keep Ready true to life.
+const idleProbe = 5 * time.Second
+
+// New makes a sink without contacting the server.
+func New(o Options) (*Sink, error) {
+	indices, err := newIndices(o, forever)
+	if err != nil {
+		return nil, err
+	}
+	s := &Sink{indices: indices}
+	s.SetBulk(o.Search.Bulk)
+	return s, nil
+}
+
+// SetBulk resizes the writes that follow. It is safe to call while Run runs.
+func (s *Sink) SetBulk(b config.Bulk) { s.bulk.Store(&b) }
+
+// Ready returns nil after Prepare, for as long as the server takes writes, and
+// otherwise what the sink is waiting for. It does not block.
+func (s *Sink) Ready() error { return s.indices.client.health.get() }
+
+// Check tests the connection, the mappings and the permission to read and
+// write. It changes nothing, does not wait for a server that is down, and
+// returns a line that describes what it found.
+func (s *Sink) Check(ctx context.Context) (string, error) {
+	return s.indices.withPatience(none).check(ctx)
+}
+
+// Prepare creates the indices that are missing and checks their mappings
+// against the schema. Call it before consuming. It waits for a server that is
+// down or refuses the credentials, and fails if the mappings cannot be used.
+func (s *Sink) Prepare(ctx context.Context) error {
+	return s.indices.client.outlast(ctx, func() (err error) {
+		s.checked, err = s.indices.ensure(ctx)
+		return permanentIfUnfit(err)
+	})
+}
+
+// Run writes items in bulk until the channel is closed and all are
+// acknowledged. It reads no more while the server is in trouble, and keeps
+// trying without limit. It fails only when ctx ends; what was not acknowledged
+// by then is safe to send again.
+func (s *Sink) Run(ctx context.Context, items <-chan Item) error {
+	for open := true; open; {
+		var batch []Item
+		batch, open = s.gather(ctx, items)
+		if err := s.write(ctx, batch); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+// gather returns the next batch, which is empty after an idle spell.
+func (s *Sink) gather(ctx context.Context, items <-chan Item) (batch []Item, open bool) {
+	deadline := time.NewTimer(idleProbe)
+	defer deadline.Stop()
+	for text := 0; len(batch) < s.bulk.Load().Documents && text < int(s.bulk.Load().Size); {
+		select {
+		case item, open := <-items:
+			if !open {
+				return batch, false
+			}
+			if len(batch) == 0 {
+				deadline.Reset(s.bulk.Load().Wait)
+			}
+			batch = append(batch, item)
+			text += len(item.Document.Text)
+		case <-deadline.C:
+			return batch, true
+		case <-ctx.Done():
+			return nil, false
+		}
+	}
+	return batch, true
+}
+
+func (s *Sink) write(ctx context.Context, batch []Item) error {
+	client := s.indices.client
+	if len(batch) == 0 {
+		_, err := s.indices.withPatience(none).target(ctx)
+		client.health.set(err)
+		return nil
+	}
+	start := time.Now()
+	changes := make([]*change, len(batch))
+	for i, item := range batch {
+		changes[i] = s.indices.layout.changeOf(item.Document)
+	}
+	if err := client.outlast(ctx, func() error { return s.applyToTarget(ctx, changes) }); err != nil {
+		return err
+	}
+	client.metrics.batchSeconds.Observe(time.Since(start).Seconds())
+	client.metrics.batchDocuments.Observe(float64(len(batch)))
+	for i, item := range batch {
+		client.metrics.documents.WithLabelValues(string(changes[i].outcome)).Inc()
+		item.Ack(changes[i].err)
+	}
+	return nil
+}
+
+// applyToTarget writes the changes again if another generation went live meanwhile.
+func (s *Sink) applyToTarget(ctx context.Context, changes []*change) error {
+	var written generation
+	for {
+		target, err := s.indices.target(ctx)
+		if err != nil || target == written {
+			return err
+		}
+		if err := s.applyTo(ctx, target, changes); err != nil {
+			s.checked = generation{}
+			return err
+		}
+		written = target
+	}
+}
+
+func (s *Sink) applyTo(ctx context.Context, target generation, changes []*change) error {
+	if target != s.checked {
+		if err := s.indices.fitMappings(ctx, target); err != nil {
+			return err
+		}
+		s.checked = target
+	}
+	w := s.indices.writer(target, s.bulk.Load().Size)
+	if err := w.apply(ctx, changes); err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(changes, func(c *change) bool { return c.err != nil }) {
+		return nil
+	}
+	// A document is blamed only if the indices are sound and take a sound row.
+	if _, err := s.indices.missingFields(ctx, target); err != nil {
+		return err
+	}
+	return w.probe(ctx)
+}
