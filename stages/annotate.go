@@ -40,7 +40,9 @@ func (p *pipeline) annotate(ctx context.Context, b batch.Batch[sentence]) {
 	err := p.call(modelStage, func() error { return p.model.Annotate(sentences) })
 	switch {
 	case err == nil:
+		p.failures.Store(0)
 	case len(b) == 1:
+		p.failures.Add(1)
 		b[0].Value.job.fail(fmt.Errorf("sentence %d: %w", b[0].Value.index+1, err))
 	default:
 		p.metrics.splits.Inc()

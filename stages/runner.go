@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -56,6 +57,8 @@ type Runner struct {
 	prepare, finish []textStage
 	metrics         *metrics
 	activity        activity
+	// failures counts the documents that the model has failed since it last worked.
+	failures atomic.Int64
 
 	mu    sync.Mutex
 	batch config.Batch
@@ -114,9 +117,16 @@ func (r *Runner) follow(apply func(config.Batch)) {
 	apply(r.batch)
 }
 
+// brokenAfter is how many documents in a row must fail for the fault to be the model's.
+const brokenAfter = 100
+
 // Stalled returns an error if one call of a stage has been running for longer
-// than limit. An idle runner, or one whose output is not being read, is not stalled.
+// than limit, or if the model fails on everything, as after the loss of a GPU.
+// An idle runner, or one whose output is not being read, is not stalled.
 func (r *Runner) Stalled(limit time.Duration) error {
+	if failures := r.failures.Load(); failures >= brokenAfter {
+		return fmt.Errorf("the model has failed on the last %d documents; restart the service and replay the dead letters", failures)
+	}
 	if stage, age := r.activity.oldest(); age > limit {
 		return fmt.Errorf("the %s stage has been stuck in one call for %s; restart the service", stage, age.Round(time.Second))
 	}
