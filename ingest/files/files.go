@@ -1,0 +1,157 @@
+// Package files reads files and standard input as streams of records: JSON
+// Lines, JSON arrays, API pages, CSV, RSS and Atom, text and HTML, gzipped or not.
+package files
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/html/charset"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"factmill/config"
+	"factmill/ingest/record"
+)
+
+// Stdin is the path that stands for standard input.
+const Stdin = "-"
+
+// Entry is a record and its place in a file. The record has only a Value.
+type Entry struct {
+	record.Record
+	File string
+	// Line is where the record starts, from 1; zero when it is the whole file.
+	Line int
+}
+
+// Position is "file:line", for messages.
+func (e Entry) Position() string {
+	if e.Line == 0 {
+		return e.File
+	}
+	return fmt.Sprintf("%s:%d", e.File, e.Line)
+}
+
+// Open is Read on the file at path, or on standard input for Stdin.
+func Open(path string) iter.Seq2[Entry, error] {
+	if path == Stdin {
+		return Read("stdin", os.Stdin)
+	}
+	return func(yield func(Entry, error) bool) {
+		file, err := os.Open(path)
+		if err != nil {
+			yield(Entry{File: path}, err)
+			return
+		}
+		defer file.Close()
+		Read(path, file)(yield)
+	}
+}
+
+// Read yields the records in r, in order and as they arrive. The content tells
+// the format, with the extension of name as a hint.
+//
+// An error starts with its position. The sequence goes on after an error in one
+// row or line, and ends after one that makes the rest unreadable. Broken JSON
+// is yielded as it is, for the decoder to refuse.
+func Read(name string, r io.Reader) iter.Seq2[Entry, error] {
+	return func(yield func(Entry, error) bool) {
+		emit := func(line int, value []byte, err error) bool {
+			entry := Entry{Record: record.Record{Value: value}, File: name, Line: line}
+			if err == nil && len(value) > config.MaxRecordBytes {
+				err = record.ErrTooLarge
+			}
+			if err != nil {
+				entry.Value, err = nil, fmt.Errorf("%s: %w", entry.Position(), err)
+			}
+			return yield(entry, err)
+		}
+		if err := read(name, r, emit); err != nil {
+			emit(0, nil, err)
+		}
+	}
+}
+
+// An emitter hands on a record or an error, and reports whether more are wanted.
+// A reader returns nil once they are not.
+type emitter func(line int, value []byte, err error) bool
+
+// headBytes is how much of a file tells its format.
+const headBytes = 64 << 10
+
+func read(name string, r io.Reader, emit emitter) error {
+	in := bufio.NewReader(r)
+	if magic, _ := in.Peek(2); string(magic) == "\x1f\x8b" {
+		unzipped, err := gzip.NewReader(in)
+		if err != nil {
+			return fmt.Errorf("the gzip data is damaged: %w", err)
+		}
+		r = unzipped
+	} else {
+		r = in
+	}
+	in = bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), headBytes)
+	head, err := peekHead(in)
+	if err != nil {
+		return err
+	}
+	if err := record.RefuseBinary(head); err != nil {
+		return err
+	}
+	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
+	text := strings.TrimSpace(string(head))
+	switch {
+	case text == "" && len(head) < headBytes:
+		return nil
+	case record.StartsJSON(text) || strings.HasPrefix(extension, ".json") || extension == ".ndjson":
+		return readJSON(in, emit)
+	case feedStart.MatchString(text):
+		return readFeed(in, emit)
+	}
+	if layout, found := findTable(head, extension == ".csv" || extension == ".tsv"); found {
+		return readTable(in, layout, emit)
+	}
+	return readWhole(in, emit)
+}
+
+// peekHead waits for no more than it takes to recognise JSON, which may be a live stream.
+func peekHead(in *bufio.Reader) ([]byte, error) {
+	for size := 1; ; size = in.Buffered() + 1 {
+		_, err := in.Peek(size)
+		head, _ := in.Peek(in.Buffered())
+		if err != nil && !errors.Is(err, io.EOF) {
+			return nil, err
+		}
+		if err != nil || len(head) == headBytes || record.StartsJSON(string(bytes.TrimSpace(head))) {
+			return head, nil
+		}
+	}
+}
+
+// readWhole makes one record of a text or HTML file.
+func readWhole(in io.Reader, emit emitter) error {
+	text, err := io.ReadAll(io.LimitReader(in, config.MaxRecordBytes+1))
+	if err != nil {
+		return err
+	}
+	if len(text) > config.MaxRecordBytes {
+		return fmt.Errorf("a text or HTML file is one document, and this one is over the limit of %d MiB: split it, or use JSON Lines",
+			config.MaxRecordBytes>>20)
+	}
+	if !utf8.Valid(text) && record.IsWebPage(string(text)) {
+		declared, _, _ := charset.DetermineEncoding(text, "")
+		text, err = declared.NewDecoder().Bytes(text)
+	}
+	emit(0, text, err)
+	return nil
+}
