@@ -10,6 +10,7 @@ type Config struct {
 	Topics  Topics  `yaml:"topics"`
 	Search  Search  `yaml:"search"`
 	Service Service `yaml:"service"`
+	Skip    Skip    `yaml:"skip"`
 	Model   Model   `yaml:"model"`
 	Batch   Batch   `yaml:"batch"`
 	Resolve Resolve `yaml:"resolve"`

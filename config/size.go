@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"math"
+	"slices"
 
 	"github.com/dustin/go-humanize"
 )
@@ -22,7 +23,8 @@ func (s Size) String() string { return humanize.IBytes(uint64(max(s, 0))) }
 // UnmarshalText reads a size with or without a unit.
 func (s *Size) UnmarshalText(text []byte) error {
 	bytes, err := humanize.ParseBytes(string(text))
-	if err != nil || bytes > math.MaxInt {
+	// The library drops commas, and would read one and a half, "1,5MB", as fifteen.
+	if err != nil || bytes > math.MaxInt || slices.Contains(text, ',') {
 		return errors.New("expected a size such as 512KiB or 4MB")
 	}
 	*s = Size(bytes)
