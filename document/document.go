@@ -20,6 +20,10 @@ type Document struct {
 	Version time.Time
 	// Deleted marks a tombstone or a delete event, which has no text.
 	Deleted bool
+	// ByKey marks a deletion that gave no source id: it stands for every document under Key.
+	ByKey bool
+	// Received is the record's own time. A later tombstone wins, even over a Version from a clock that runs ahead.
+	Received time.Time
 
 	URL       string
 	Author    string
