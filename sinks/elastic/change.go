@@ -26,6 +26,8 @@ const (
 type ledger struct {
 	State   state `json:"state"`
 	Version int64 `json:"version"` // in microseconds since 1970
+	// Ahead is how far Version lies after the time of its record.
+	Ahead int64 `json:"ahead,omitempty"`
 	// Key is the id of the marker that a tombstone for this document would leave.
 	Key string `json:"key,omitempty"`
 	// Rows counts the facts of this version. Highest counts those that any
@@ -49,13 +51,22 @@ func (c counts) atLeast(other counts) counts {
 }
 
 // outranks reports whether what is stored must stay. A marker wins a tie. An
-// equal version of a document does not, since its write may have been cut short.
+// equal version of a document is written again, since the first write may have
+// been cut short, but never from another generation's copy.
 func (l ledger) outranks(other ledger) bool {
-	if l.State == "" {
+	switch {
+	case l.State == "":
 		return false
+	case l.Version != other.Version:
+		return l.Version > other.Version
+	case l.State == live:
+		return other.State == live && other.Carried && !l.Carried
 	}
-	return l.Version > other.Version || l.Version == other.Version && (l.State == deleted || l.State == tombstone)
+	return l.State != withdrawn
 }
+
+// sentBy reports whether a version had been sent by the time of a tombstone.
+func (l ledger) sentBy(tombstone int64) bool { return l.Version-l.Ahead <= tombstone }
 
 // outcome is a label of the documents metric.
 type outcome string
@@ -98,11 +109,14 @@ func (l layout) changeOf(d *document.Document) *change {
 	key := identity("key", d.Topic, cmp.Or(d.Key, d.ID))
 	c := &change{id: identity("id", d.Topic, d.ID), ledger: ledger{State: live, Version: d.Version.UnixMicro(), Key: key}}
 	switch {
-	case d.Deleted && (d.ID == "" || d.ID == d.Key):
+	case d.Deleted && (d.ByKey || d.ID == "" || d.ID == d.Key):
 		return &change{id: key, ledger: ledger{State: tombstone, Version: c.ledger.Version}}
 	case d.Deleted:
 		c.ledger.State = deleted
 	default:
+		if !d.Received.IsZero() {
+			c.ledger.Ahead = max(0, c.ledger.Version-d.Received.UnixMicro())
+		}
 		l.fill(c, d)
 	}
 	return c

@@ -21,6 +21,13 @@ func publicAlias(prefix string, k kind) string { return prefix + "-" + k.String(
 
 func (g generation) index(k kind) string { return publicAlias(g.prefix, k) + "." + g.name }
 
+func (g generation) indices() (names []string) {
+	for _, k := range allKinds {
+		names = append(names, g.index(k))
+	}
+	return names
+}
+
 // writeAlias lets a write insist on an alias, yet stay in its generation across a swap.
 func (g generation) writeAlias(k kind) string { return g.index(k) + ".write" }
 
@@ -48,10 +55,7 @@ type catalog struct {
 
 func (x *Indices) catalog(ctx context.Context) (catalog, error) {
 	c := catalog{prefix: x.search.Prefix}
-	var patterns []string
-	for _, k := range allKinds {
-		patterns = append(patterns, generation{c.prefix, "*"}.index(k))
-	}
+	patterns := generation{c.prefix, "*"}.indices()
 	err := x.client.call(ctx, func() esapi.Request { return esapi.IndicesGetAliasRequest{Index: patterns} }, &c.indices)
 	return c, err
 }

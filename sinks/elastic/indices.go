@@ -43,7 +43,7 @@ func (x *Indices) withPatience(patience time.Duration) *Indices {
 // Setup creates what is missing of the configured generation, else of the live
 // one, and installs the index templates. It returns the generation's name.
 func (x *Indices) Setup(ctx context.Context) (string, error) {
-	if _, err := x.withPatience(none).catalog(ctx); err != nil {
+	if _, err := x.reach(ctx); err != nil {
 		return "", err
 	}
 	g, err := x.ensure(ctx)
@@ -162,12 +162,8 @@ func (x *Indices) target(ctx context.Context) (generation, error) {
 
 // mapped returns the fields of a generation's indices, if they are strict and of our format.
 func (x *Indices) mapped(ctx context.Context, g generation) (map[kind]fields, error) {
-	var names []string
-	for _, k := range allKinds {
-		names = append(names, g.index(k))
-	}
 	var reply map[string]struct{ Mappings mapping }
-	if err := x.client.call(ctx, func() esapi.Request { return esapi.IndicesGetMappingRequest{Index: names} }, &reply); err != nil {
+	if err := x.client.call(ctx, func() esapi.Request { return esapi.IndicesGetMappingRequest{Index: g.indices()} }, &reply); err != nil {
 		return nil, err
 	}
 	mapped := map[kind]fields{}

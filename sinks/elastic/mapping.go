@@ -71,7 +71,7 @@ var factFields = fields{
 var ownFields = map[kind]fields{
 	documents: {
 		"text": textField, "key": keywordField, "notes": keywordField, "foreign": booleanField,
-		"sync.state": keywordField, "sync.version": longField, "sync.key": keywordField,
+		"sync.state": keywordField, "sync.version": longField, "sync.ahead": longField, "sync.key": keywordField,
 		"sync.rows": storedField, "sync.highest": storedField, "sync.carried": booleanField,
 	},
 	entities: {

@@ -57,10 +57,10 @@ type stored struct {
 	revision, seqNo, term int64
 }
 
-func (w *writer) ledgerOf(source json.RawMessage) (ledger, error) {
+func (g generation) ledgerOf(source json.RawMessage) (ledger, error) {
 	var row struct{ Sync ledger }
 	if err := json.Unmarshal(source, &row); err != nil || row.Sync.State == "" {
-		return ledger{}, unfit(w.generation.index(documents), "holds a row that factmill did not write")
+		return ledger{}, unfit(g.index(documents), "holds a row that factmill did not write")
 	}
 	return row.Sync, nil
 }
@@ -75,7 +75,7 @@ func (w *writer) read(ctx context.Context, ids []string) (map[string]stored, err
 		if !row.Found {
 			continue
 		}
-		l, err := w.ledgerOf(row.Source)
+		l, err := w.generation.ledgerOf(row.Source)
 		if err != nil {
 			return nil, err
 		}
@@ -157,7 +157,7 @@ func (w *writer) advance(ctx context.Context, changes []*change) (unfinished []*
 func (c *change) wanted(row, key stored) ledger {
 	want := c.ledger
 	switch {
-	case want.State == live && key.outranks(want):
+	case want.State == live && key.State == tombstone && want.sentBy(key.Version):
 		want.State, want.Rows = deleted, counts{}
 	case c.err != nil:
 		want.State, want.Rows = withdrawn, counts{}
@@ -252,12 +252,13 @@ func (w *writer) deleteUnder(ctx context.Context, keys []string, tombstones map[
 	err := w.client.scan(ctx, w.generation.writeAlias(documents), query, []string{"sync"}, func(hits []hit) error {
 		var changes []*change
 		for _, h := range hits {
-			l, err := w.ledgerOf(h.Source)
+			l, err := w.generation.ledgerOf(h.Source)
 			if err != nil {
 				return err
 			}
 			// The marker keeps the document's version: a later one may come under another key.
-			if l.Version <= tombstones[l.Key] {
+			// An earlier marker is applied again, in case a crash left facts behind it.
+			if l.State == deleted || l.sentBy(tombstones[l.Key]) {
 				changes = append(changes, &change{id: h.ID, ledger: ledger{State: deleted, Version: l.Version, Key: l.Key}})
 			}
 		}
