@@ -3,6 +3,7 @@ package stages
 import (
 	"factmill/config"
 	"factmill/document"
+	"factmill/stages/clean"
 	"factmill/stages/resolve"
 	"factmill/stages/segment"
 )
@@ -19,7 +20,7 @@ func textStages(cfg config.Config) (prepare, finish []textStage, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	prepare = []textStage{{"segment", segment.Document}}
+	prepare = []textStage{{"clean", clean.Document}, {"segment", segment.Document}}
 	finish = []textStage{{"resolve", resolver.Document}}
 	return prepare, finish, nil
 }
