@@ -1,0 +1,54 @@
+package da4jie
+
+import (
+	"slices"
+
+	"factmill/models/corpus"
+)
+
+// Allowed lists the entity types that fit each role and each end of a relation.
+type Allowed map[string][]string
+
+const (
+	headSlot = "head"
+	tailSlot = "tail"
+	// A slot with fewer typed examples than enough takes any type.
+	enough = 20
+	// A type that fills a smaller share of a slot than rare is taken for a labelling error.
+	rare = 0.01
+)
+
+func (a Allowed) fits(label, slot, entityType string) bool {
+	types, listed := a[label+"."+slot]
+	return !listed || slices.Contains(types, entityType)
+}
+
+// CountAllowed finds the types that fill each slot in training data.
+func CountAllowed(examples []corpus.Example) Allowed {
+	counts, totals := map[[2]string]int{}, map[string]int{}
+	count := func(label, slot string, entity corpus.Entity) {
+		if len(entity.Types) == 1 {
+			counts[[2]string{label + "." + slot, entity.Types[0]}]++
+			totals[label+"."+slot]++
+		}
+	}
+	for _, example := range examples {
+		for _, relation := range example.Relations {
+			count(relation.Type, headSlot, example.Entities[relation.Head])
+			count(relation.Type, tailSlot, example.Entities[relation.Tail])
+		}
+		for _, event := range example.Events {
+			for _, argument := range event.Arguments {
+				count(event.Type, argument.Role, example.Entities[argument.Entity])
+			}
+		}
+	}
+	allowed := Allowed{}
+	for key, n := range counts {
+		if slot := key[0]; totals[slot] >= enough && float64(n) >= rare*float64(totals[slot]) {
+			allowed[slot] = append(allowed[slot], key[1])
+			slices.Sort(allowed[slot])
+		}
+	}
+	return allowed
+}

@@ -1,0 +1,100 @@
+// Package da4jie is the joint extractor of entities, triggers, relations and
+// roles from "Unsupervised Domain Adaptation for Joint Information Extraction"
+// (Ngo, Min and Nguyen, 2022).
+package da4jie
+
+import (
+	"slices"
+
+	"factmill/document"
+	"factmill/models/corpus"
+	"factmill/models/encoder"
+	"factmill/models/nn"
+	"factmill/models/tensor"
+)
+
+const (
+	// none is the first class of the relation and role heads.
+	none       = 0
+	spanHidden = 128
+)
+
+var kinds = []document.Kind{document.Name, document.Nominal, document.Pronoun}
+
+// Each entity type has two CRF classes, because many corpora mark names alone.
+func entityClass(entityType int, name bool) int {
+	if name {
+		return 2 * entityType
+	}
+	return 2*entityType + 1
+}
+
+// Extractor is DA4JIE above the encoder.
+type Extractor struct {
+	schema document.Schema
+	roles  []string
+	depth  int
+
+	cisl                    cisl
+	entityCRF, triggerCRF   crf
+	entityPool, triggerPool pooler
+	entity, kind, trigger   nn.MLP
+	relation, role          pairScorer
+}
+
+// New builds an extractor for a schema and a parser's relations.
+func New(p *nn.Params, bert *encoder.BERT, schema document.Schema, deps []string) *Extractor {
+	hidden, roles := bert.Config.Hidden, schema.Roles()
+	return &Extractor{
+		schema: schema, roles: roles, depth: bert.Config.Layers,
+		cisl:        newCiSL(p, bert, deps),
+		entityCRF:   newCRF(p, HeadPrefix+"entity_crf", hidden, 2*len(schema.Entities), 0.5),
+		triggerCRF:  newCRF(p, HeadPrefix+"trigger_crf", hidden, len(schema.Events), 1.5),
+		entityPool:  newPooler(p, "cisl.entity_pool"),
+		triggerPool: newPooler(p, "cisl.trigger_pool"),
+		entity:      nn.NewMLP(p, HeadPrefix+"entity", hidden, spanHidden, len(schema.Entities)),
+		kind:        nn.NewMLP(p, HeadPrefix+"kind", hidden, spanHidden/4, len(kinds)),
+		trigger:     nn.NewMLP(p, HeadPrefix+"trigger", hidden, spanHidden, len(schema.Events)),
+		relation:    newPairScorer(p, HeadPrefix+"relation", hidden, deps, 1, 1+len(schema.Relations)),
+		role:        newPairScorer(p, HeadPrefix+"role", hidden, deps, len(schema.Events), 1+len(roles)),
+	}
+}
+
+// HeadPrefix starts the names of the parameters that belong to one schema.
+const HeadPrefix = "heads."
+
+// batch is what training and extraction both start from.
+type batch struct {
+	trees [][]corpus.Arc
+	graph graph
+	// x is the paper's X_ci: [rows, words, hidden].
+	x                  tensor.Tensor
+	entities, triggers tagged
+}
+
+func (m *Extractor) read(e encoder.Encoding, trees [][]corpus.Arc) batch {
+	g := m.cisl.fuse(e, trees)
+	x := e.Words(m.depth).Add(m.cisl.project.Forward(g.nodes)).Dropout(0.1)
+	return batch{trees, g, x, m.entityCRF.tag(x, e.Lengths), m.triggerCRF.tag(x, e.Lengths)}
+}
+
+func (b batch) pool(p pooler, spans [][]document.Words) instances {
+	found := instances{spans: spans}
+	for _, sentence := range spans {
+		found.starts = append(found.starts, found.count)
+		found.count += len(sentence)
+	}
+	if found.count > 0 {
+		found.vectors = p.pool(b.x, spans, b.graph)
+	}
+	return found
+}
+
+func (m *Extractor) eventIndex(name string) int {
+	return slices.IndexFunc(m.schema.Events, func(e document.EventType) bool { return e.Name == name })
+}
+
+// takes reports whether an event type has a class of the role head.
+func (m *Extractor) takes(event, class int) bool {
+	return class == none || slices.Contains(m.schema.Events[event].Roles, m.roles[class-1])
+}

@@ -1,0 +1,138 @@
+package da4jie
+
+import (
+	"slices"
+
+	"factmill/document"
+	"factmill/models/corpus"
+	"factmill/models/encoder"
+	"factmill/models/nn"
+	"factmill/models/tensor"
+)
+
+// Loss sums the losses of both CRFs and the four heads. Whatever an example
+// leaves unmarked costs nothing. Its labels must be in the schema.
+func (m *Extractor) Loss(e encoder.Encoding, trees [][]corpus.Arc, examples []corpus.Example) tensor.Tensor {
+	b := m.read(e, trees)
+	var entityTags, triggerTags [][]bool
+	var entitySpans, triggerSpans [][]document.Words
+	for i, example := range examples {
+		entityTags, triggerTags = append(entityTags, m.entityTags(example)), append(triggerTags, m.triggerTags(example))
+		entitySpans = append(entitySpans, candidates(example, b.entities, i))
+		var triggers []document.Words
+		for _, event := range example.Events {
+			triggers = append(triggers, event.Trigger)
+		}
+		triggerSpans = append(triggerSpans, triggers)
+	}
+	entities, triggers := b.pool(m.entityPool, entitySpans), b.pool(m.triggerPool, triggerSpans)
+
+	loss := b.entities.loss(entityTags).Add(b.triggers.loss(triggerTags))
+	if entities.count > 0 {
+		types, kinds := m.entityChoices(examples, entitySpans)
+		loss = loss.Add(types.Loss(m.entity.Forward(entities.vectors)).Add(kinds.Loss(m.kind.Forward(entities.vectors))).Scale(0.5))
+	}
+	if triggers.count > 0 {
+		types := m.triggerChoices(examples)
+		loss = loss.Add(types.Loss(m.trigger.Forward(triggers.vectors)).Scale(0.5))
+	}
+	if pairs, right := m.relationChoices(examples); len(pairs) > 0 {
+		loss = loss.Add(right.Loss(m.relation.score(b, entities, entities, pairs)))
+	}
+	if pairs, possible, right := m.roleChoices(examples, entitySpans); len(pairs) > 0 {
+		loss = loss.Add(right.Loss(possible.Restrict(m.role.score(b, triggers, entities, pairs))))
+	}
+	return loss
+}
+
+// candidates lists the labelled entities and then the model's own further finds,
+// which teach the role head to say no where a corpus marks arguments alone.
+func candidates(example corpus.Example, predicted tagged, index int) []document.Words {
+	var spans []document.Words
+	for _, entity := range example.Entities {
+		spans = append(spans, entity.Words)
+	}
+	if len(example.Events) > 0 && len(example.Marked.Roles) > 0 {
+		for _, span := range predicted.spans(index) {
+			if !slices.ContainsFunc(spans, span.Overlaps) {
+				spans = append(spans, span)
+			}
+		}
+	}
+	return spans
+}
+
+func (m *Extractor) entityChoices(examples []corpus.Example, spans [][]document.Words) (types, kind nn.Choices) {
+	for i, example := range examples {
+		for k := range spans[i] {
+			var entity corpus.Entity
+			if k < len(example.Entities) && !example.Entities[k].Unsure {
+				entity = example.Entities[k]
+			}
+			types.Add(len(m.schema.Entities), func(class int) bool { return mayBe(entity, m.schema.Entities[class]) })
+			kind.AddOne(len(kinds), slices.Index(kinds, entity.Kind))
+		}
+	}
+	return types, kind
+}
+
+func (m *Extractor) triggerChoices(examples []corpus.Example) (types nn.Choices) {
+	for _, example := range examples {
+		for _, event := range example.Events {
+			types.AddOne(len(m.schema.Events), m.eventIndex(event.Type))
+		}
+	}
+	return types
+}
+
+func (m *Extractor) relationChoices(examples []corpus.Example) (pairs []pair, right nn.Choices) {
+	for i, example := range examples {
+		for head := range example.Entities {
+			for tail := range example.Entities {
+				var given []string
+				for _, relation := range example.Relations {
+					if relation.Head == head && relation.Tail == tail {
+						given = append(given, relation.Type)
+					}
+				}
+				if head != tail && len(given)+len(example.Marked.Relations) > 0 {
+					pairs = append(pairs, pair{sentence: i, first: head, second: tail})
+					right.Add(1+len(m.schema.Relations), agrees(m.schema.Relations, given, example.Marked.Relations))
+				}
+			}
+		}
+	}
+	return pairs, right
+}
+
+func (m *Extractor) roleChoices(examples []corpus.Example, entities [][]document.Words) (pairs []pair, possible, right nn.Choices) {
+	for i, example := range examples {
+		for k, event := range example.Events {
+			eventType := m.eventIndex(event.Type)
+			for entity := range entities[i] {
+				var given []string
+				for _, argument := range event.Arguments {
+					if argument.Entity == entity {
+						given = append(given, argument.Role)
+					}
+				}
+				if !event.Unsure && len(given)+len(example.Marked.Roles) > 0 {
+					pairs = append(pairs, pair{i, k, entity, eventType})
+					possible.Add(1+len(m.roles), func(class int) bool { return m.takes(eventType, class) })
+					right.Add(1+len(m.roles), agrees(m.roles, given, example.Marked.Roles))
+				}
+			}
+		}
+	}
+	return pairs, possible, right
+}
+
+// agrees accepts any of a pair's given labels or, if it has none, no label or an unmarked one.
+func agrees(labels, given []string, marked corpus.Labels) func(class int) bool {
+	return func(class int) bool {
+		if class == none {
+			return len(given) == 0
+		}
+		return slices.Contains(given, labels[class-1]) || len(given) == 0 && !marked.Has(labels[class-1])
+	}
+}

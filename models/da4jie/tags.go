@@ -1,0 +1,87 @@
+package da4jie
+
+import (
+	"cmp"
+	"slices"
+
+	"factmill/document"
+	"factmill/models/corpus"
+)
+
+// labelledSpan is a span and the CRF classes that it may have. If unsure, it may also be absent or lie a little elsewhere.
+type labelledSpan struct {
+	document.Words
+	may    func(class int) bool
+	unsure bool
+}
+
+// allowedTags returns the [words, tags] table of tags that agree with partial
+// labels, or nil if they say nothing. Of overlapping spans the longest counts.
+func allowedTags(words, classes int, marked func(class int) bool, spans []labelledSpan) []bool {
+	tags := tagCount(classes)
+	allowed := make([]bool, words*tags)
+	for i := range allowed {
+		allowed[i] = i%tags == outside || !marked(classOf(i%tags))
+	}
+	slices.SortStableFunc(spans, func(a, b labelledSpan) int { return cmp.Compare(b.End-b.First, a.End-a.First) })
+	taken := make([]bool, words)
+	for _, span := range spans {
+		if span.unsure || slices.Contains(taken[span.First:span.End], true) {
+			continue
+		}
+		for word := span.First; word < span.End; word++ {
+			taken[word] = true
+			for tag := range tags {
+				allowed[word*tags+tag] = tag != outside && isInside(tag) == (word > span.First) && span.may(classOf(tag))
+			}
+		}
+	}
+	for _, span := range spans {
+		for word := span.First; span.unsure && word < span.End; word++ {
+			for tag := 1; tag < tags && !taken[word]; tag++ {
+				allowed[word*tags+tag] = allowed[word*tags+tag] || span.may(classOf(tag))
+			}
+		}
+	}
+	// A labelled span ends where its label ends.
+	for word := 1; word < words; word++ {
+		for class := 0; taken[word-1] && !taken[word] && class < classes; class++ {
+			allowed[word*tags+inside(class)] = false
+		}
+	}
+	if !slices.Contains(allowed, false) {
+		return nil
+	}
+	return allowed
+}
+
+func (m *Extractor) entityTags(example corpus.Example) []bool {
+	describe := func(class int) (entityType string, name bool) {
+		return m.schema.Entities[class/2], class == entityClass(class/2, true)
+	}
+	var spans []labelledSpan
+	for _, entity := range example.Entities {
+		spans = append(spans, labelledSpan{entity.Words, func(class int) bool {
+			entityType, name := describe(class)
+			return mayBe(entity, entityType) && (entity.Kind == "" || name == (entity.Kind == document.Name))
+		}, entity.Unsure})
+	}
+	return allowedTags(len(example.Words), m.entityCRF.classes, func(class int) bool {
+		entityType, name := describe(class)
+		return example.Marked.HasEntity(entityType, name)
+	}, spans)
+}
+
+func (m *Extractor) triggerTags(example corpus.Example) []bool {
+	var spans []labelledSpan
+	for _, event := range example.Events {
+		spans = append(spans, labelledSpan{event.Trigger, func(class int) bool { return m.schema.Events[class].Name == event.Type }, event.Unsure})
+	}
+	return allowedTags(len(example.Words), m.triggerCRF.classes, func(class int) bool {
+		return example.Marked.Events.Has(m.schema.Events[class].Name)
+	}, spans)
+}
+
+func mayBe(entity corpus.Entity, entityType string) bool {
+	return len(entity.Types) == 0 || slices.Contains(entity.Types, entityType)
+}

@@ -1,0 +1,48 @@
+package joint
+
+import (
+	"factmill/models/corpus"
+	"factmill/models/da4jie"
+	"factmill/models/encoder"
+	"factmill/models/tensor"
+)
+
+// Analysis is a sentence's tree and facts.
+type Analysis struct {
+	Tree []corpus.Arc
+	da4jie.Facts
+}
+
+// Analyse parses sentences of any length and extracts their facts, in one padded
+// batch. Only long sentences, whose windows would multiply its size, take several.
+func (m *Model) Analyse(sentences [][]string) ([]Analysis, error) {
+	var inputs [][]encoder.Word
+	layouts := make([][]window, len(sentences))
+	for i, sentence := range sentences {
+		words := m.encoder.Tokenizer.Words(sentence)
+		layouts[i] = windows(words)
+		for _, w := range layouts[i] {
+			inputs = append(inputs, words[w.First:w.End])
+		}
+	}
+	const leastRows = 8
+	rows := max(len(sentences), leastRows)
+	var parts []Analysis
+	for start := 0; start < len(inputs); start += rows {
+		err := tensor.Infer(m.Device, func() {
+			e := m.encoder.Encode(inputs[start:min(start+rows, len(inputs))], m.encoder.Config.Layers)
+			trees := m.parser.Parse(e)
+			for i, facts := range m.extractor.Extract(e, trees, m.Manifest.Allowed, m.Manifest.Thresholds) {
+				parts = append(parts, Analysis{trees[i], facts})
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	analyses := make([]Analysis, len(sentences))
+	for i, layout := range layouts {
+		analyses[i], parts = merge(layout, parts[:len(layout)]), parts[len(layout):]
+	}
+	return analyses, nil
+}

@@ -1,0 +1,60 @@
+package joint
+
+import (
+	"factmill/document"
+	"factmill/models/corpus"
+	"factmill/models/encoder"
+)
+
+const (
+	// windowPieces bounds a window, since tree decoding and the GTN are cubic in its length.
+	windowPieces = 160
+	// marginPieces is the context that a window shares with each neighbour.
+	marginPieces = 30
+)
+
+// window is a stretch of a sentence. Each word lies in the core of exactly one.
+type window struct {
+	document.Words
+	core document.Words
+}
+
+func (w window) owns(word int) bool { return word >= w.core.First && word < w.core.End }
+
+// windows covers a sentence; one that fits is a single window.
+func windows(words []encoder.Word) []window {
+	// reach returns how many words fit a budget, going from a word in a direction.
+	reach := func(from, direction, budget int) (count int) {
+		for at := from; at >= 0 && at < len(words); at, count = at+direction, count+1 {
+			if budget -= len(words[at].Pieces); budget < 0 {
+				break
+			}
+		}
+		return count
+	}
+	var all []window
+	for start := 0; start < len(words); {
+		first := start - reach(start-1, -1, marginPieces)
+		end := first + reach(first, 1, windowPieces-2)
+		coreEnd := end
+		if end < len(words) {
+			coreEnd -= reach(end-1, -1, marginPieces)
+		}
+		all = append(all, window{document.Words{First: first, End: end}, document.Words{First: start, End: coreEnd}})
+		start = coreEnd
+	}
+	return all
+}
+
+// Windowed splits a training example into ones that fit the encoder.
+func (m *Model) Windowed(example corpus.Example) []corpus.Example {
+	all := windows(m.encoder.Tokenizer.Words(example.Words))
+	if len(all) == 1 {
+		return []corpus.Example{example}
+	}
+	parts := make([]corpus.Example, len(all))
+	for i, w := range all {
+		parts[i] = example.Part(w.Words)
+	}
+	return parts
+}

@@ -1,0 +1,32 @@
+// What gotch does not bind. A handle is a torch::Tensor*, as in gotch, and
+// errors go to gotch's thread-local slot.
+#pragma once
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+void fm_set_threads(int threads);
+
+// A session belongs to one OS thread and owns every tracked tensor.
+void fm_enter(int device, int training, uint64_t seed);
+void fm_leave(void);
+// fm_track hands a new tensor, or none, to the session and returns the pending error.
+char *fm_track(void *t);
+int64_t fm_mark(void);
+void fm_release(int64_t mark, void **keep, int count);
+void *fm_persist(void *t, int requires_grad);
+
+void *fm_from_data(const void *data, const int64_t *shape, int rank, int dtype);
+void *fm_gelu(void *t);
+void *fm_dropout(void *t, double rate);
+void *fm_bag_mean(void *table, void *rows, void *offsets);
+
+double fm_grad_norm(void **params, int count);
+void fm_adamw(void *param, void *mean, void *variance, int64_t step, double rate,
+              double decay, double grad_divisor);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,99 @@
+// Package tensor is the only importer of gotch. All tensor work happens inside
+// Infer or Train, which pin the goroutine to its OS thread (libtorch keeps grad
+// mode and errors per thread), free what was made, and return libtorch's errors.
+package tensor
+
+// #cgo CFLAGS: -I${SRCDIR}/native
+// #include <stdlib.h>
+// #include "native.h"
+import "C"
+
+import (
+	"errors"
+	"runtime"
+	"strings"
+	"unsafe"
+
+	"github.com/sugarme/gotch/libtch"
+)
+
+// failure carries a libtorch error from an operation up to its session.
+type failure struct{ error }
+
+// SetThreads sets how many threads each operation may use, for the whole process.
+func SetThreads(threads int) { C.fm_set_threads(C.int(max(threads, 1))) }
+
+// Infer runs work without gradients or dropout. Sessions do not nest.
+func Infer(device Device, work func()) error { return run(device, false, 0, work) }
+
+// Train runs work with gradients, and with dropout drawn from seed.
+func Train(device Device, seed uint64, work func()) error { return run(device, true, seed, work) }
+
+func run(device Device, training bool, seed uint64, work func()) (err error) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if C.fm_mark() >= 0 {
+		return errors.New("tensor sessions do not nest")
+	}
+	C.fm_enter(C.int(device.index()), flag(training), C.uint64_t(seed))
+	defer C.fm_leave()
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case failure:
+			err = cause.error
+		default:
+			panic(cause)
+		}
+	}()
+	work()
+	return nil
+}
+
+// Scope marks a point in a session, so that what follows can be freed early.
+type Scope struct{ mark C.int64_t }
+
+// Open starts a scope.
+func Open() Scope { return Scope{max(C.fm_mark(), 0)} }
+
+// Close frees the tensors made since Open, except those to keep.
+func (s Scope) Close(keep ...Tensor) {
+	C.fm_release(s.mark, unsafe.SliceData(pointers(keep)), C.int(len(keep)))
+}
+
+// Persist returns a tensor on the same data that outlives the session, until Free.
+func (t Tensor) Persist(trainable bool) Tensor {
+	kept := C.fm_persist(t.pointer(), flag(trainable))
+	check()
+	return Tensor{libtch.Ctensor(kept)}
+}
+
+// Free releases a tensor that Persist returned.
+func (t Tensor) Free() { libtch.AtFree(t.handle) }
+
+// own gives a new handle to the session, and raises the error of the call that made it.
+func own(handle unsafe.Pointer) Tensor {
+	if message := C.fm_track(handle); message != nil {
+		text, _, _ := strings.Cut(C.GoString(message), "\nException raised from")
+		C.free(unsafe.Pointer(message))
+		panic(failure{errors.New("libtorch: " + text)})
+	}
+	return Tensor{libtch.Ctensor(handle)}
+}
+
+func check() { own(nil) }
+
+func pointers(tensors []Tensor) []unsafe.Pointer {
+	all := make([]unsafe.Pointer, len(tensors))
+	for i, t := range tensors {
+		all[i] = t.pointer()
+	}
+	return all
+}
+
+func flag(on bool) C.int {
+	if on {
+		return 1
+	}
+	return 0
+}

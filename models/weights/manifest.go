@@ -1,0 +1,53 @@
+package weights
+
+import "factmill/document"
+
+// Format is the version of the model folder layout that this build writes.
+const Format = 1
+
+// Manifest describes a trained parser and extractor.
+type Manifest struct {
+	Format int `json:"format"`
+	// Version is the name on every row that the model produces.
+	Version string `json:"version"`
+	// SHA256 is the hash of the tensor file.
+	SHA256  string `json:"sha256"`
+	Encoder Base   `json:"encoder"`
+
+	Schema document.Schema `json:"schema"`
+	Syntax Syntax          `json:"syntax"`
+	// Allowed lists the entity types seen in training for each slot, such as
+	// "Attack.target", "Leads.head" and "Leads.tail". A slot not listed takes any.
+	Allowed    map[string][]string `json:"allowed"`
+	Thresholds Thresholds          `json:"thresholds"`
+
+	// Data names what the model was trained on.
+	Data []string `json:"training_data"`
+	// Scores holds percentages by development set and measure.
+	Scores map[string]map[string]float64 `json:"scores,omitempty"`
+}
+
+// Base names the pretrained encoder, which supplies whatever training left frozen.
+type Base struct {
+	// Name is a Hugging Face model or a folder.
+	Name string `json:"name"`
+	// Files maps each file that is needed to its SHA-256.
+	Files map[string]string `json:"files,omitempty"`
+}
+
+// Syntax is the parser's part of the manifest.
+type Syntax struct {
+	// Layers counts the lower encoder layers that the parser reads.
+	Layers int      `json:"layers"`
+	Deps   []string `json:"deps"`
+	POS    []string `json:"pos"`
+	Tags   []string `json:"tags"`
+}
+
+// Thresholds are the lowest confidences that are reported.
+type Thresholds struct {
+	Entity   float64 `json:"entity"`
+	Trigger  float64 `json:"trigger"`
+	Relation float64 `json:"relation"`
+	Role     float64 `json:"role"`
+}
