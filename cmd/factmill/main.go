@@ -17,7 +17,8 @@ import (
 // commands lists the subcommands in the order that help shows them.
 func commands(a *app) []*cobra.Command {
 	return []*cobra.Command{
-		// One line for each command.
+		newExtractCommand(a),
+		newBenchCommand(a),
 	}
 }
 
@@ -45,6 +46,7 @@ func main() {
 
 func newRootCommand() *cobra.Command {
 	a := &app{}
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:               "factmill",
 		Short:             "Turn streams of news and forum text into searchable entities, relations and events",

@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 
-	"github.com/prometheus/client_golang/prometheus"
-
 	"factmill/document"
 	"factmill/stages"
 )
@@ -21,7 +19,12 @@ func (a *app) openModel() (loadedModel, error) {
 	return nil, errors.New("this build has no model stage")
 }
 
-// newRunner builds the stages around a model. metrics may be nil.
-func (a *app) newRunner(model loadedModel, metrics prometheus.Registerer) (*stages.Runner, error) {
-	return stages.New(a.config, stages.Options{Model: model, Device: model.Device(), Metrics: metrics})
+// openRunner loads the model and builds the stages around it.
+func (a *app) openRunner() (loadedModel, *stages.Runner, error) {
+	model, err := a.openModel()
+	if err != nil {
+		return nil, nil, err
+	}
+	runner, err := stages.New(a.config, stages.Options{Model: model, Device: model.Device()})
+	return model, runner, err
 }
