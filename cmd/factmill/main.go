@@ -17,6 +17,10 @@ import (
 // commands lists the subcommands in the order that help shows them.
 func commands(a *app) []*cobra.Command {
 	return []*cobra.Command{
+		newRunCommand(a),
+		newFeedCommand(a),
+		newCheckCommand(a),
+		newReplayCommand(a),
 		newExtractCommand(a),
 		newBenchCommand(a),
 	}

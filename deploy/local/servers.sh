@@ -7,6 +7,7 @@
 #   LOCAL_SEARCH_PORT            9200
 #   LOCAL_KAFKA_PORT             9092
 #   LOCAL_KAFKA_CONTROLLER_PORT  the Kafka port plus one
+#   LOCAL_KAFKA_TOPICS           the topics to create: "news forum"
 #   LOCAL_KAFKA_PROPERTIES       a file of broker settings that override ours
 #   LOCAL_STATE                  the folder for data, logs and process ids
 set -euo pipefail
@@ -62,6 +63,7 @@ start_kafka() {
 		transaction.state.log.min.isr=1
 		transaction.state.log.num.partitions=1
 		group.initial.rebalance.delay.ms=0
+		message.max.bytes=5242880
 		log.cleaner.dedupe.buffer.size=8388608
 	END
 	if [[ ! -f $state/kafka/data/meta.properties ]]; then
@@ -75,7 +77,7 @@ start_kafka() {
 kafka_ready() {
 	listening "$kafka_port" || return 1
 	local topic
-	for topic in news forum; do
+	for topic in ${LOCAL_KAFKA_TOPICS-news forum}; do
 		[[ -d $state/kafka/data/$topic-0 ]] || kafka_tool org.apache.kafka.tools.TopicCommand \
 			--bootstrap-server "127.0.0.1:$kafka_port" --create --if-not-exists --topic "$topic" --partitions 4
 	done

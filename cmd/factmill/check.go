@@ -1,0 +1,37 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"factmill/service"
+)
+
+func newCheckCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check",
+		Short: "Test the config, the model, the topics, the indices and the permissions",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			open := func() (service.Model, error) { return a.openModel() }
+			total, failed := 0, 0
+			for finding := range service.Check(cmd.Context(), a.config, open) {
+				verdict, detail := "ok", finding.Found
+				if total++; finding.Err != nil {
+					verdict, detail = "FAILED", finding.Err.Error()
+					failed++
+				}
+				if _, err := fmt.Fprintf(cmd.OutOrStdout(), "%-6s %s: %s\n", verdict, finding.Subject, detail); err != nil {
+					return err
+				}
+			}
+			if failed > 0 {
+				return fmt.Errorf("%d of %d checks failed", failed, total)
+			}
+			return nil
+		},
+	}
+	addModelFlags(cmd)
+	return cmd
+}

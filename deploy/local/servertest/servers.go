@@ -1,0 +1,128 @@
+// Package servertest helps tests that use the real local servers: the pair that
+// `make up` starts, or one of a test's own. Everything that it creates has a
+// unique name and is removed when the test ends.
+package servertest
+
+import (
+	"crypto/rand"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+)
+
+// The addresses of the pair that `make up` starts.
+const (
+	Broker = "127.0.0.1:9092"
+	Search = "http://127.0.0.1:9200"
+)
+
+// patience only decides how soon a broken test fails, so it is generous.
+const patience = 3 * time.Minute
+
+// Name returns a name for a topic, a group or an index prefix that no other test uses.
+func Name() string { return "test-" + strings.ToLower(rand.Text()[:10]) }
+
+// Root is the repository's folder.
+func Root() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..", "..")
+}
+
+// Must ends the test on an error.
+func Must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// Eventually polls until check returns nil, and fails the test with its last error if it never does.
+func Eventually(t testing.TB, check func() error) {
+	t.Helper()
+	deadline := time.Now().Add(patience)
+	for err := check(); err != nil; err = check() {
+		if time.Now().After(deadline) {
+			t.Fatalf("still, after %v: %v", patience, err)
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
+}
+
+// FreePort returns a port that nothing listens on. It lies below the range
+// from which the kernel serves outgoing connections, so it stays free while a
+// server restarts.
+func FreePort(t testing.TB) int {
+	t.Helper()
+	for range 100 {
+		var random [2]byte
+		_, _ = rand.Read(random[:])
+		port := 10000 + (int(random[0])<<8|int(random[1]))%20000
+		if listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", port)); err == nil {
+			Must(t, listener.Close())
+			return port
+		}
+	}
+	t.Fatal("found no free port")
+	return 0
+}
+
+// Own is a pair of servers that a test may stop and start. Neither runs until Up.
+type Own struct {
+	Broker, Search string
+	// ControllerPort is for a test that writes its own listeners.
+	ControllerPort int
+	// Dir is the state folder.
+	Dir string
+
+	t   testing.TB
+	env []string
+}
+
+// NewOwn picks ports and a state folder.
+func NewOwn(t testing.TB) *Own {
+	t.Helper()
+	// Not t.TempDir, which the user of a search server started by root could not enter.
+	dir, err := os.MkdirTemp("", "factmill-test-")
+	Must(t, err)
+	Must(t, os.Chmod(dir, 0o755))
+	kafkaPort, searchPort := FreePort(t), FreePort(t)
+	o := &Own{
+		Broker: fmt.Sprintf("127.0.0.1:%d", kafkaPort), Search: fmt.Sprintf("http://127.0.0.1:%d", searchPort),
+		ControllerPort: FreePort(t), Dir: dir, t: t,
+	}
+	o.env = append(os.Environ(), "LOCAL_STATE="+dir, "LOCAL_KAFKA_TOPICS=", fmt.Sprint("LOCAL_KAFKA_PORT=", kafkaPort),
+		fmt.Sprint("LOCAL_KAFKA_CONTROLLER_PORT=", o.ControllerPort), fmt.Sprint("LOCAL_SEARCH_PORT=", searchPort))
+	t.Cleanup(func() {
+		o.script("down")
+		Must(t, os.RemoveAll(dir))
+	})
+	return o
+}
+
+// SetBroker overrides broker settings, given as the text of a properties file.
+func (o *Own) SetBroker(properties string) {
+	path := filepath.Join(o.Dir, "overrides.properties")
+	Must(o.t, os.WriteFile(path, []byte(properties), 0o600))
+	o.env = append(o.env, "LOCAL_KAFKA_PROPERTIES="+path)
+}
+
+// Up starts "kafka" or "search", with the data that it had.
+func (o *Own) Up(server string) { o.script("up", server) }
+
+// Down stops "kafka" or "search".
+func (o *Own) Down(server string) { o.script("down", server) }
+
+func (o *Own) script(args ...string) {
+	o.t.Helper()
+	cmd := exec.Command(filepath.Join(Root(), "deploy", "local", "servers.sh"), args...)
+	cmd.Env = o.env
+	if output, err := cmd.CombinedOutput(); err != nil {
+		o.t.Fatalf("servers.sh %s: %v\n%s", strings.Join(args, " "), err, output)
+	}
+}

@@ -1,0 +1,220 @@
+package kafka
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/cenkalti/backoff/v4"
+	"github.com/prometheus/client_golang/prometheus"
+	kafkago "github.com/segmentio/kafka-go"
+)
+
+// Options say what a consumer reads.
+type Options struct {
+	Group  string
+	Topics []string
+	// Since and Latest place a group in partitions that it has never read. By
+	// default it starts with the oldest record.
+	Since  time.Time
+	Latest bool
+	// UntilEnd makes Run return once the group, whichever members do the work,
+	// has committed every record that the topics held when Run began.
+	UntilEnd bool
+	// Metrics may be nil.
+	Metrics prometheus.Registerer
+}
+
+// Message is a record that its receiver has to finish.
+type Message struct {
+	Stored
+	done    func()
+	revoked *atomic.Bool
+}
+
+// Done allows the record's offset to be committed once all before it are done
+// too. Call it exactly once, when the record is safely stored or is Revoked.
+func (m *Message) Done() { m.done() }
+
+// Revoked reports whether the partition has moved on without this message. It
+// will be delivered again, here or to another member, so it may be dropped.
+func (m *Message) Revoked() bool { return m.revoked.Load() }
+
+// Consumer is one member of a group.
+type Consumer struct {
+	cluster *Cluster
+	options Options
+	metrics metrics
+	// starts has the places that Since or Latest chose, and ends those of UntilEnd.
+	starts, ends offsets
+
+	troubles Troubles
+	// absent reports the topics that were deleted under us.
+	absent  Troubles
+	current atomic.Pointer[generation]
+	joined  atomic.Bool
+}
+
+// Consumer returns a member that has not joined yet.
+func (c *Cluster) Consumer(options Options) *Consumer {
+	consumer := &Consumer{cluster: c, options: options}
+	consumer.metrics = newMetrics(options.Metrics, consumer)
+	return consumer
+}
+
+// Ready returns nil while the consumer is in its group and can read and commit.
+func (c *Consumer) Ready() error {
+	err := errors.Join(c.troubles.Older(0), c.absent.Older(0))
+	if err == nil && !c.joined.Load() {
+		return errNotJoined
+	}
+	return err
+}
+
+// Stalled returns the error that has kept the consumer from working for longer than limit.
+func (c *Consumer) Stalled(limit time.Duration) error { return c.troubles.Older(limit) }
+
+// Prepare checks the topics and fixes where to start and stop. Call it before
+// Run. It waits for a cluster that is down, and fails on wrong settings.
+func (c *Consumer) Prepare(ctx context.Context) error {
+	return backoff.Retry(func() error {
+		err := c.locate(ctx)
+		if IsMisconfigured(err) || ctx.Err() != nil {
+			return backoff.Permanent(err)
+		}
+		c.troubles.Set("start", err)
+		return err
+	}, Patiently(ctx))
+}
+
+func (c *Consumer) locate(ctx context.Context) error {
+	partitions, err := c.cluster.Partitions(ctx, c.options.Topics...)
+	if err != nil {
+		return err
+	}
+	committed, err := c.cluster.awaitCommitted(ctx, c.options.Group, partitions)
+	if err != nil {
+		return err
+	}
+	if c.ends, err = c.cluster.listOffsets(ctx, stableEnd, partitions...); err != nil {
+		return err
+	}
+	c.starts = offsets{}
+	switch {
+	case !c.options.Since.IsZero():
+		since := position{max(c.options.Since.UnixMilli(), 0), kafkago.ReadCommitted}
+		if c.starts, err = c.cluster.listOffsets(ctx, since, partitions...); err != nil {
+			return err
+		}
+		for _, p := range partitions {
+			if _, found := c.starts[p]; !found {
+				c.starts[p] = c.ends[p]
+			}
+		}
+	case c.options.Latest:
+		// A partition that was added to a topic in use is read from its beginning.
+		inUse := map[string]bool{}
+		for p := range committed {
+			inUse[p.Topic] = true
+		}
+		for _, p := range partitions {
+			if !inUse[p.Topic] {
+				c.starts[p] = c.ends[p]
+			}
+		}
+	}
+	return nil
+}
+
+// Run sends each partition's records to out, in order, and commits the offsets
+// of those that are done. A receiver that stops receiving holds it back. It
+// outlasts any outage. When ctx ends it waits, for half the session timeout at
+// most, for the messages that it has sent, then commits and leaves the group.
+func (c *Consumer) Run(ctx context.Context, out chan<- *Message) error {
+	defer c.joined.Store(false)
+	for ctx.Err() == nil {
+		topics := c.presentTopics(ctx)
+		if len(topics) == 0 {
+			pause(ctx, watchInterval)
+			continue
+		}
+		err := c.consume(ctx, topics, out)
+		if errors.Is(err, errReachedEnd) {
+			return nil
+		} else if err != nil && !errors.Is(err, errTopicsChanged) {
+			return err
+		}
+	}
+	return nil
+}
+
+// presentTopics leaves out a topic that has been deleted. Subscribing to it
+// would create it anew, or leave every member without partitions.
+func (c *Consumer) presentTopics(ctx context.Context) []string {
+	return slices.DeleteFunc(slices.Clone(c.options.Topics), func(topic string) bool {
+		_, err := c.cluster.Partitions(ctx, topic)
+		if !errors.Is(err, ErrNoTopic) {
+			err = nil
+		}
+		c.absent.Set("find "+topic, err)
+		return err != nil
+	})
+}
+
+// consume works through generations until ctx ends, or a generation gives a reason to leave the group.
+func (c *Consumer) consume(ctx context.Context, topics []string, out chan<- *Message) error {
+	session, shares := c.cluster.settings.SessionTimeout, &balancer{}
+	group, err := kafkago.NewConsumerGroup(kafkago.ConsumerGroupConfig{
+		ID: c.options.Group, Topics: topics, Brokers: c.cluster.settings.Brokers, Dialer: c.cluster.dialer,
+		GroupBalancers: []kafkago.GroupBalancer{shares},
+		SessionTimeout: session, RebalanceTimeout: session, HeartbeatInterval: session / 10,
+		JoinGroupBackoff: time.Second, Timeout: requestTimeout,
+	})
+	if err != nil {
+		return err
+	}
+	defer leave(group)
+	for {
+		next, err := group.Next(ctx)
+		switch {
+		case ctx.Err() != nil:
+			return nil
+		case errors.Is(err, kafkago.RebalanceInProgress):
+			continue
+		case errors.Is(err, kafkago.InvalidSessionTimeout):
+			return fmt.Errorf("kafka.session_timeout is %v, which is outside the broker's group.min.session.timeout.ms and group.max.session.timeout.ms", session)
+		}
+		c.troubles.Set("join", c.cluster.explain(fmt.Sprintf("join group %q", c.options.Group), err))
+		if err != nil {
+			continue
+		}
+		if err := newGeneration(c, next, topics, shares.take()).run(ctx, out); err != nil {
+			return err
+		}
+	}
+}
+
+// leave does not wait for a join that is under way, which can take a whole session timeout.
+func leave(group *kafkago.ConsumerGroup) {
+	left := make(chan struct{})
+	go func() {
+		defer close(left)
+		_ = group.Close()
+	}()
+	select {
+	case <-left:
+	case <-time.After(3 * time.Second):
+		slog.Warn("the group did not see this member leave, and will wait for its session to time out")
+	}
+}
+
+func pause(ctx context.Context, delay time.Duration) {
+	select {
+	case <-time.After(delay):
+	case <-ctx.Done():
+	}
+}

@@ -1,0 +1,87 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"iter"
+
+	"factmill/config"
+	"factmill/document"
+	"factmill/ingest/kafka"
+	"factmill/sinks/deadletter"
+	"factmill/sinks/elastic"
+	"factmill/stages"
+)
+
+// Finding is the result of one check: what was found, or else what is wrong.
+type Finding struct {
+	Subject string
+	Found   string
+	Err     error
+}
+
+// Check tests all that Run needs and changes nothing. It goes on after a fault,
+// so that one run shows all there is to mend.
+func Check(ctx context.Context, cfg config.Config, open func() (Model, error)) iter.Seq[Finding] {
+	return func(yield func(Finding) bool) {
+		more := true
+		report := func(subject, found string, err error) { more = more && yield(Finding{subject, found, err}) }
+
+		report("config", "valid", checkConfig(cfg))
+		model, err := open()
+		var schema document.Schema
+		if err != nil {
+			report("model", "", err)
+		} else {
+			schema = model.Schema()
+			report("model", fmt.Sprintf("%s runs on %s", model.Version(), model.Device()), tryModel(ctx, cfg, model))
+		}
+		checkKafka(ctx, cfg, report)
+
+		sink, err := elastic.New(elastic.Options{Search: cfg.Search, Schema: schema, Topics: cfg.Topics})
+		found := ""
+		if err == nil {
+			found, err = sink.Check(ctx)
+		}
+		report("search", found, err)
+	}
+}
+
+func tryModel(ctx context.Context, cfg config.Config, model Model) error {
+	runner, err := stages.New(cfg, stages.Options{Model: model, Device: model.Device()})
+	if err != nil {
+		return err
+	}
+	in := make(chan stages.Item[struct{}], 1)
+	in <- stages.Item[struct{}]{Document: &document.Document{Body: "The police arrested a man in Porto on Monday."}}
+	close(in)
+	for item := range stages.Run(ctx, runner, in) {
+		err = item.Err
+	}
+	return err
+}
+
+func checkKafka(ctx context.Context, cfg config.Config, report func(subject, found string, err error)) {
+	cluster, err := kafka.NewCluster(cfg.Kafka)
+	if err != nil {
+		report("kafka", "", err)
+		return
+	}
+	defer cluster.Close()
+	_, err = cluster.Partitions(ctx)
+	if report("kafka", cluster.String()+" answers", err); err != nil {
+		return
+	}
+	for _, topic := range cfg.Topics.Names() {
+		partitions, lag, err := cluster.CheckRead(ctx, cfg.Kafka.Group, topic)
+		report("topic "+topic, fmt.Sprintf("group %s may read it (partitions: %d, lag: %d)", cfg.Kafka.Group, partitions, lag), err)
+	}
+	letters := deadletter.New(cluster, cfg.Kafka.DeadLetterTopic)
+	defer letters.Close()
+	found := " takes writes"
+	exists, err := letters.Check(ctx)
+	if !exists {
+		found = " will be created by `factmill run`"
+	}
+	report("dead letters", "topic "+cfg.Kafka.DeadLetterTopic+found, err)
+}

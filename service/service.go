@@ -1,0 +1,149 @@
+// Package service is the loop behind `factmill run` and `factmill replay`:
+//
+//	consumer -> decode -> skip list -> runner -> indices or dead letters -> commit
+//
+// A record's offset is committed only after the indices or the dead-letter
+// topic hold it. The package builds without libtorch.
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+
+	"factmill/config"
+	"factmill/document"
+	"factmill/ingest/kafka"
+	"factmill/sinks/deadletter"
+	"factmill/sinks/elastic"
+	"factmill/stages"
+)
+
+// Model is a stages.Model that knows its labels and where it runs.
+type Model interface {
+	stages.Model
+	Schema() document.Schema
+	Device() string
+}
+
+// Service runs one job, once.
+type Service struct {
+	config   config.Config
+	job      Job
+	registry *prometheus.Registry
+
+	cluster *kafka.Cluster
+	// consumer is nil until the sinks are prepared.
+	consumer atomic.Pointer[kafka.Consumer]
+	runner   *stages.Runner
+	indices  *elastic.Sink
+	letters  *deadletter.Sink
+
+	skip     atomic.Pointer[skipList]
+	tally    *tally
+	progress progress
+	stopping atomic.Bool
+}
+
+// New builds a service without contacting any server.
+func New(cfg config.Config, model Model, job Job) (*Service, error) {
+	if err := checkConfig(cfg); err != nil {
+		return nil, err
+	}
+	s := &Service{config: cfg, job: job, registry: prometheus.NewRegistry()}
+	s.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	s.tally = newTally(s.registry, cfg.Topics.Names())
+	s.skip.Store(newSkipList(cfg.Skip))
+
+	var err error
+	if s.cluster, err = kafka.NewCluster(cfg.Kafka); err != nil {
+		return nil, err
+	}
+	s.letters = deadletter.New(s.cluster, cfg.Kafka.DeadLetterTopic)
+	if s.indices, err = elastic.New(elastic.Options{Search: cfg.Search, Schema: model.Schema(), Topics: cfg.Topics, Registerer: s.registry}); err != nil {
+		return nil, err
+	}
+	watched := watchedModel{model, &s.progress}
+	if s.runner, err = stages.New(cfg, stages.Options{Model: watched, Device: model.Device(), Metrics: s.registry}); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+// checkConfig finds the faults that lie between sections.
+func checkConfig(cfg config.Config) error {
+	if slices.Contains(cfg.Topics.Names(), cfg.Kafka.DeadLetterTopic) {
+		return fmt.Errorf("kafka.dead_letter_topic %q is also among the topics, so its letters would circle for ever: name another", cfg.Kafka.DeadLetterTopic)
+	}
+	return nil
+}
+
+// Reload applies the settings that can change while Run runs.
+func (s *Service) Reload(cfg config.Config) {
+	s.skip.Store(newSkipList(cfg.Skip))
+	s.runner.SetBatch(cfg.Batch)
+	s.indices.SetBulk(cfg.Search.Bulk)
+}
+
+// Counts returns what has become of the records so far.
+func (s *Service) Counts() Counts { return s.tally.counts() }
+
+// Run works until the job is done or ctx ends, and then drains. It waits for
+// servers that are down, and fails only on wrong settings or unfit indices.
+func (s *Service) Run(ctx context.Context) error {
+	defer s.cluster.Close()
+	defer s.letters.Close()
+	defer context.AfterFunc(ctx, func() { s.stopping.Store(true) })()
+	consumer, err := s.prepare(ctx)
+	if err != nil {
+		return err
+	}
+
+	// The pipeline outlives ctx, because the consumer needs it in order to drain.
+	working, abandon := context.WithCancel(context.WithoutCancel(ctx))
+	var steps sync.WaitGroup
+	defer steps.Wait()
+	defer abandon()
+
+	messages := make(chan *kafka.Message)
+	decoded := make(chan stages.Item[*delivery])
+	writes := make(chan elastic.Item)
+	failures := make(chan failure, failureBatch)
+	steps.Go(func() { s.decode(working, messages, decoded, failures) })
+	steps.Go(func() { s.route(working, stages.Run(working, s.runner, decoded), writes, failures) })
+	steps.Go(func() { _ = s.indices.Run(working, writes) }) // It fails only by being abandoned.
+	steps.Go(func() { s.bury(working, failures) })
+	return consumer.Run(ctx, messages)
+}
+
+// prepare runs before the group is joined, so that a replica that cannot work takes no partitions.
+func (s *Service) prepare(ctx context.Context) (*kafka.Consumer, error) {
+	if err := s.letters.Prepare(ctx); err != nil {
+		return nil, err
+	}
+	options := s.job.source(s.config)
+	options.Metrics = s.registry
+	if _, err := s.cluster.Partitions(ctx, options.Topics...); errors.Is(err, kafka.ErrNoTopic) {
+		return nil, err // Said before any wait for the search server.
+	}
+	if err := s.indices.Prepare(ctx); err != nil {
+		return nil, err
+	}
+	if s.job.isBackfill(s.config) {
+		// Offsets describe one set of indices: if those are deleted and made anew, the backfill starts over.
+		incarnation, err := s.indices.Incarnation(ctx)
+		if err != nil {
+			return nil, err
+		}
+		options.Group += "." + incarnation
+	}
+	consumer := s.cluster.Consumer(options)
+	s.consumer.Store(consumer)
+	return consumer, consumer.Prepare(ctx)
+}
