@@ -1,0 +1,72 @@
+# factmill's settings, at their defaults. Copy this file, keep what you change, and pass it with --config.
+# Lines that start with "#" and no space are examples to switch on. docs/configuration.md has every setting.
+
+kafka:
+  brokers: [127.0.0.1:9092]
+  group: factmill # replicas that share it share the partitions
+  start: earliest # or latest; applies where the group has no offset yet
+  dead_letter_topic: factmill-dead-letters
+  session_timeout: 30s
+  #tls:
+  #  enabled: true
+  #  ca_file: /etc/factmill/kafka-ca.pem
+  #sasl:
+  #  mechanism: SCRAM-SHA-512
+  #  username: factmill
+  #  password: ${KAFKA_PASSWORD} # or {file: /run/secrets/kafka}
+
+topics:
+  - name: news
+    domain: news
+  - name: forum
+    domain: forum
+  # Most feeds need no mapping. This one has unusual field names and ambiguous dates.
+  #- name: wire
+  #  domain: news
+  #  mapping: {id: meta.ref, title: story.head, text: story.copy, published: meta.sent}
+  #  date_layout: 02/01/2006
+  #  fields: {desk: meta.desk} # copied to every row
+
+search:
+  addresses: [http://127.0.0.1:9200]
+  #api_key: ${SEARCH_API_KEY} # or username and password
+  #ca_file: /etc/factmill/search-ca.pem
+  timeout: 30s
+  prefix: factmill
+  shards: 1
+  replicas: 1
+  bulk: # reloads
+    documents: 200
+    size: 4MiB
+    wait: 200ms
+  #kibana:
+  #  address: https://kibana.example
+
+service:
+  listen: 127.0.0.1:9464 # /healthz, /readyz and /metrics
+  stall_timeout: 5m
+
+skip: # reloads
+  #sites: [spam.example]
+  #authors: [flood_bot]
+
+model:
+  #dir: /var/lib/factmill/model # weights of your own
+  #encoder: /var/lib/factmill/encoder # for hosts that cannot download
+  device: auto # or cpu, or cuda:0
+  workers: 0 # one for each core, or one on a GPU
+  threads: 1 # for each worker
+
+batch: # reloads; 0 picks the device's default
+  tokens: 0
+  sentences: 0
+  max_wait: 10ms
+  queue_documents: 0
+  queue_bytes: 0
+
+resolve:
+  #aliases: /etc/factmill/aliases.yaml
+
+log:
+  level: info # reloads
+  format: text # or json
