@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	_ "time/tzdata" // containers often lack the zone database
 
 	"github.com/itlightning/dateparse"
 	"github.com/tidwall/gjson"
@@ -139,7 +140,14 @@ func readSpelled(text string) (time.Time, error) {
 	if !wholeDate.MatchString(text) {
 		return time.Time{}, errUnreadable
 	}
-	t, err := dateparse.ParseIn(text, time.UTC)
+	location, err := time.UTC, error(nil)
+	if last := text[strings.LastIndexByte(text, ' ')+1:]; seasonalZones[last] != "" {
+		text = strings.TrimSuffix(text, " "+last)
+		if location, err = time.LoadLocation(seasonalZones[last]); err != nil {
+			return time.Time{}, err
+		}
+	}
+	t, err := dateparse.ParseIn(text, location)
 	if err != nil {
 		return time.Time{}, errUnreadable
 	}
@@ -167,6 +175,9 @@ func orderDayAndMonth(first, separator, second, year string) (string, error) {
 	}
 	return "", errAmbiguous
 }
+
+// seasonalZones leave it to the date whether daylight saving applies.
+var seasonalZones = map[string]string{"ET": "America/New_York", "CT": "America/Chicago", "MT": "America/Denver", "PT": "America/Los_Angeles"}
 
 // zoneHours has the zones of RFC 822, and others whose abbreviation has one usual meaning.
 var zoneHours = map[string]int{

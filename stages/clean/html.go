@@ -127,11 +127,6 @@ func (w *htmlWalker) start(token html.Token) {
 		w.out.quoteDepth++
 	case name == "aside":
 		w.asides = append(w.asides, hasClass(token, "quote"))
-	case name == "ol":
-		// Markdown takes the year in "1998. A bomb…" for the number of a list.
-		if start := attribute(token, "start"); len(start) == 4 {
-			w.out.write(start + ".")
-		}
 	}
 }
 

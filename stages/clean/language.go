@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/abadojack/whatlanggo"
+
+	"factmill/stages/segment"
 )
 
 // Taking English for foreign loses every fact, while the opposite adds a few
@@ -16,10 +18,11 @@ const (
 	// minWords in lower case are needed to judge text in Latin script.
 	minWords = 6
 	// Text is English if one lower-case word in englishShare is a common English one.
-	englishShare = 8
+	englishShare = 14
 	// minMargin is how surely the detector must prefer a language to English.
-	minMargin   = 0.6
-	sampleBytes = 2000
+	minMargin       = 0.6
+	sampleBytes     = 2000
+	longestHeadline = 200
 )
 
 // foreignLanguage names the language of text, or is empty for English and for text too short to tell.
@@ -30,8 +33,12 @@ func foreignLanguage(text string) string {
 		}
 		return "a language in another script"
 	}
+	// Text all in capitals that is too long for a headline has only its spelling to go by.
+	if len(text) > longestHeadline && !strings.ContainsFunc(text, unicode.IsLower) {
+		text = strings.ToLower(text)
+	}
 	sample, words, english := runningText(text)
-	if words < minWords || english*englishShare >= words {
+	if words < minWords || english*englishShare >= words || hasEnglishVocabulary(sample) {
 		return ""
 	}
 	best := whatlanggo.DetectLangWithOptions(sample, whatlanggo.Options{Whitelist: latinLanguages})
@@ -102,7 +109,7 @@ func runningText(text string) (sample string, words, english int) {
 			}
 		}
 		english += common
-		if lower < 3 || len(kept) < 4 || lower*2 < len(kept) {
+		if lower < 3 || len(kept) < 4 || lower*5 < len(kept)*2 {
 			continue
 		}
 		words += lower
@@ -113,6 +120,24 @@ func runningText(text string) (sample string, words, english int) {
 		}
 	}
 	return out.String(), words, english
+}
+
+// hasEnglishVocabulary keeps terse English, on which trigrams often fail, from the detector.
+// Short words are left out, because languages share them by chance.
+func hasEnglishVocabulary(sample string) bool {
+	const shortest = 4
+	long, known := 0, 0
+	for word := range strings.FieldsSeq(sample) {
+		if utf8.RuneCountInString(word) < shortest || word != strings.ToLower(word) {
+			continue
+		}
+		long++
+		if segment.IsEnglish(word) || segment.IsEnglish(strings.TrimSuffix(word, "s")) {
+			known++
+		}
+	}
+	// Over a longer text, chance gives no other language a half.
+	return long < 3 || known*2 >= long || long < 8 && known*3 >= long
 }
 
 func isNotSpelling(r rune) bool {
@@ -137,7 +162,7 @@ var commonEnglish = func() map[string]bool {
 		were been are being would could should can cannot what when where which who why how there their them these those
 		than then about after before into out up off just like very more most some any all one two new now only other our
 		said says say get got going know think want need make made good time people back because if or at by my does did
-		it's i'm don't can't didn't that's it’s i’m don’t im dont cant didnt thats ur u gonna wanna lol lmao omg wtf idk
+		it's i'm i'd i've i'll don't can't didn't that's it’s i’m don’t im dont cant didnt thats ur u gonna wanna lol lmao omg wtf idk
 		tho yeah pls plz thx thanks please really too much love great`) {
 		set[word] = true
 	}

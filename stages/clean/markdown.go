@@ -84,6 +84,8 @@ var (
 	taggedMarkdown = newMarkdown(util.Prioritized(parser.NewRawHTMLParser(), 400))
 
 	indent = regexp.MustCompile(`(?m)^[ \t]+`)
+	// A line may start with a year and a period without being an item of a list.
+	leadingYear = regexp.MustCompile(`(?m)^(\d{3,})([.)])`)
 	// Stars inside a word mask it or multiply, and one tilde means "about".
 	literalMarks = regexp.MustCompile(`[\pL\pN](?:\*+[\pL\pN]+)+|~+`)
 )
@@ -102,6 +104,7 @@ func markdownToHTML(text string, withTags bool) string {
 		}
 		return strings.ReplaceAll(marks, "*", "&#42;")
 	})
+	text = leadingYear.ReplaceAllString(text, `$1\$2`)
 	text = strings.ReplaceAll(text, "&amp;#x200B;", "") // Reddit's empty paragraph
 	var out strings.Builder
 	for text != "" {

@@ -30,14 +30,14 @@ func (s wordSet) hasFolded(word string) bool {
 var (
 	// A title leads into what follows, so it never ends a sentence.
 	titles = setOf(`mr mrs ms mx messrs mme mlle dr drs prof sgt cpl pvt pfc lt lieut capt cmdr cdr brig supt insp
-		msgr vs v cf viz approx attn e.g i.e eg ie a.k.a`)
+		msgr vs cf viz approx attn e.g i.e eg ie a.k.a`)
 	capitalTitles = setOf(`gen col maj adm gov govs sen sens rep reps rev hon pres amb atty det spc spec fr mt ft asst assoc`)
 
 	abbreviations = setOf(`etc inc corp ltd bros jr sr st ave blvd dept govt univ lbs lb oz yrs hrs mins esp feb aug sept oct nov dec`)
 	// These are abbreviations only with a capital.
-	capitalAbbreviations = setOf(`co cos esq rd hwy jan apr jun jul sep mon tue tues thu thur thurs fri
-		ala ariz calif colo conn fla ga ky md mich minn neb nev okla tenn va vt wis wyo`)
-	beforeNumbers = setOf(`no nos vol vols fig figs p pp art sec ch ext tel est ca mar sat sun wed para rs op`)
+	capitalAbbreviations = setOf(`co cos esq rd hwy jan apr jun jul sep mon tue tues thu thur thurs fri sat wed
+		ala ariz calif colo conn fla ga la ky md mich minn neb nev okla tenn va vt wis wyo`)
+	beforeNumbers = setOf(`no nos vol vols fig figs p pp art sec ch ext tel est ca mar sun para rs op`)
 
 	// The treebank splits at hyphens, except after these.
 	boundPrefixes = setOf(`e non mid pre anti re post co over pro multi ex sub semi neo psycho socio counter intra inter
@@ -61,7 +61,7 @@ var (
 
 	// openers start sentences, and are no part of a name that follows an abbreviation.
 	openers = setOf(`the a an this that these those he she it they we i you his her its their our my your there here
-		but and so yet however meanwhile in on at for as after before if when while although though since despite
+		but and so yet however meanwhile then now later also still in on at for as after before if when while although though since despite
 		what who why how some many most both no not please thanks according`)
 	// danglers cannot end a line that stands by itself.
 	danglers = setOf(`the a an of to in on at by for from with and or but that as is was are were has have had its their his , & - (`)
@@ -75,6 +75,10 @@ var punktModel = sync.OnceValue(func() *punkt.Storage {
 	}
 	return model
 })
+
+// IsEnglish reports whether a word in lower case occurs in the English news
+// that the Punkt model was trained on.
+func IsEnglish(word string) bool { return punktModel().OrthoContext[word] != 0 }
 
 // startsSentence reports whether a capitalised word owes its capital to
 // starting a sentence: Punkt saw it in lower case, and never with a capital

@@ -33,7 +33,7 @@ func sentences(text string, tokens []document.Token) iter.Seq[[]document.Token] 
 }
 
 func mayEnd(token string) bool {
-	return strings.ContainsRune(".!?…。！？", lastRune(token)) || isEmoticon(token)
+	return strings.ContainsRune(".!?…。！？।", lastRune(token)) || isEmoticon(token)
 }
 
 func isEmoticon(token string) bool {
@@ -62,14 +62,14 @@ func endsSentence(sentence []document.Token, mark int, following []document.Toke
 		return false
 	case isWordStart(firstRune(stop)):
 		return capital && (last.Text == "." || abbreviationEnds(stop, next, closed, following))
-	case mark == 0 || mark == 1 && stop == "." && isListNumber(sentence[0].Text):
+	case mark == 0 || stop == "." && isListNumber(sentence[mark-1].Text) && (mark == 1 || strings.Contains(":*", sentence[mark-2].Text)):
 		return false
 	case last.End == following[0].Start:
-		return capital && !strings.HasPrefix(stop, "..")
+		return (isTitleCase(next) || next == "I") && !strings.HasPrefix(stop, "..")
 	case stop == "!" && exclaimedNames.has(sentence[mark-1].Text):
 		return capital && startsSentence(next)
 	case isEllipsis(sentence[mark:]):
-		return capital && next != "I" && startsSentence(next)
+		return capital && startsSentence(next)
 	case isEmoticon(stop):
 		return capital
 	case closed:
@@ -77,7 +77,7 @@ func endsSentence(sentence []document.Token, mark int, following []document.Toke
 	case stop == "." && unicode.IsLower(firstRune(next)):
 		// In text that uses capitals, this is an abbreviation that we do not know.
 		before := sentence[mark-1].Text
-		return openers.has(next) || len(before) > 4 || !unicode.IsUpper(firstRune(before))
+		return openers.has(next) || len(before) > 4 || !isTitleCase(before)
 	}
 	return true
 }
@@ -87,12 +87,16 @@ var exclaimedNames = setOf("Yahoo Jeopardy Wham Panic")
 func abbreviationEnds(abbreviation, next string, closed bool, following []document.Token) bool {
 	word := strings.TrimSuffix(abbreviation, ".")
 	switch {
-	case titles.hasFolded(word) || capitalTitles.hasFolded(word) || following[0].Text == "(":
+	case word == "v" || titles.hasFolded(word) || capitalTitles.hasFolded(word) || following[0].Text == "(":
 		return false
-	case closed && following[0].Text != next, strings.EqualFold(word, "etc"):
+	case closed && following[0].Text != next:
 		return true
 	case isInitial(word):
 		return openers.hasFolded(next)
+	case word == strings.ToUpper(word):
+		// "in the U.S. Farmers say", but "the U.S. Fish and Wildlife Service"
+		subject := strings.HasSuffix(next, "s") && len(following) > 1 && unicode.IsLower(firstRune(following[1].Text))
+		return openers.hasFolded(next) || subject && startsSentence(next)
 	}
 	return startsSentence(next)
 }

@@ -22,6 +22,8 @@ func symbolLen(s string, before rune) int {
 		return size + prefixLen(rest, func(r rune) bool { return isWordPart(r) || r == '_' })
 	case r == '.' && !attached && before != '.' && unicode.IsDigit(firstRune(rest)):
 		return size + prefixLen(rest, unicode.IsDigit)
+	case r == '.' && unicode.IsDigit(before) && suffixes.hasFolded(rest[:prefixLen(rest, isWordPart)]) && !isTitleCase(rest):
+		return size + prefixLen(rest, isWordPart)
 	case r == '.' || r == '!' || r == '?':
 		return prefixLen(s, func(r rune) bool { return r == '.' || r == '!' || r == '?' })
 	case strings.ContainsRune(apostrophes, r):
@@ -103,6 +105,11 @@ func isWordStart(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r)
 // isWordPart takes in combining accents, and invisible characters such as the soft hyphen.
 func isWordPart(r rune) bool {
 	return isWordStart(r) || r >= utf8.RuneSelf && unicode.In(r, unicode.M, unicode.Cf)
+}
+
+func isTitleCase(s string) bool {
+	r, size := utf8.DecodeRuneInString(s)
+	return unicode.IsUpper(r) && unicode.IsLower(firstRune(s[size:]))
 }
 
 func isInitial(s string) bool {

@@ -137,7 +137,7 @@ func joins(left string, mark rune, right string) bool {
 	case '\'', '’', '`', '´', '_':
 		return true
 	case '-', '‐', '‑':
-		return boundPrefixes.hasFolded(left) && unicode.IsLetter(firstRune(right))
+		return isBoundPrefix(left, right)
 	case '&':
 		return short
 	case '/':
@@ -151,6 +151,15 @@ func joins(left string, mark rune, right string) bool {
 			unicode.IsDigit(lastRune(left)) && unicode.IsDigit(firstRune(right))
 	}
 	return false
+}
+
+// isBoundPrefix is true of "e-mail" and "mid-1980s", but not of "Lashkar-e-Taiba" or "UN-backed".
+func isBoundPrefix(prefix, word string) bool {
+	first := firstRune(word)
+	if len(prefix) <= 2 && !strings.EqualFold(prefix, "ex") && (!unicode.IsLower(first) || len(prefix) == 2 && prefix == strings.ToUpper(prefix)) {
+		return false
+	}
+	return boundPrefixes.hasFolded(prefix) && (unicode.IsLetter(first) || prefix == "mid")
 }
 
 var number = regexp.MustCompile(`^(?:\d{3}[-/]\d{3}-\d{4}|\d{3}-\d{4}\b|\d{4}-\d\d-\d\d|\d\d?-\d\d?-\d{2,4}|\d{5}-\d{4}|\d+(?:(?:[.:/]\d|,\d{3})\d*)*)`)
@@ -222,6 +231,10 @@ func keepsPeriod(word, after string) bool {
 		return isInitial(last)
 	case isInitial(word):
 		return word == "v" || unicode.IsUpper(firstRune(word)) && word != "I" || word == "c" && unicode.IsDigit(next)
+	case word == "etc":
+		return after != "" && after[0] != '\n' && !unicode.IsUpper(next)
+	case len(word) <= len("Mass") && strings.HasPrefix(after, ","):
+		return true
 	case titles.hasFolded(word) || abbreviations.hasFolded(word):
 		return true
 	case unicode.IsUpper(firstRune(word)) && (capitalTitles.hasFolded(word) || capitalAbbreviations.hasFolded(word)):
