@@ -1,0 +1,178 @@
+package html
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strings"
+
+	"factmill/document"
+)
+
+// article is a document as the page shows it: each paragraph beside its facts.
+type article struct {
+	ID, Link string
+	Details  []string
+	Notes    []string
+	Rows     []*row
+}
+
+type row struct {
+	Heading, Quoted bool
+	Runs            []run
+	Events          []eventCard
+	Relations       []relationCard
+}
+
+// run is a stretch of text. Mention and Trigger number those of the article from 1; 0 is neither.
+type run struct {
+	Text             string
+	Mention, Trigger int
+	Type, Tip        string
+}
+
+type eventCard struct {
+	Type, Word, Date string
+	Trigger          int
+	Confidence       float64
+	// Counted is set for an event that the dashboard counts by default.
+	Counted   bool
+	Badges    []string
+	Arguments []argument
+}
+
+type argument struct {
+	Role, Name, Type string
+	Mention          int
+}
+
+type relationCard struct {
+	Type       string
+	Head, Tail argument
+	Confidence float64
+}
+
+// builder walks a document's text once.
+type builder struct {
+	doc  *document.Document
+	rows []*row
+	// done is where the text that no row has yet starts.
+	done               int
+	mentions, triggers int
+}
+
+func articleOf(doc *document.Document) article {
+	a := article{ID: doc.ID, Link: webLink(doc.URL), Notes: doc.Notes}
+	if !doc.Published.IsZero() {
+		a.Details = append(a.Details, doc.Published.UTC().Format("2 Jan 2006, 15:04 UTC"))
+	}
+	a.Details = slices.DeleteFunc(append(a.Details, doc.Site, doc.Author), func(detail string) bool { return detail == "" })
+	if doc.Deleted {
+		a.Details = append(a.Details, "deleted")
+	}
+
+	b := builder{doc: doc}
+	for _, s := range doc.Sentences {
+		if len(b.rows) == 0 || strings.Contains(doc.Text[min(b.done, s.Start):s.Start], "\n") {
+			b.startRow(s.Start)
+		}
+		b.addSentence(s)
+	}
+	if strings.TrimSpace(doc.Text[b.done:]) != "" {
+		if len(b.rows) == 0 {
+			b.startRow(0)
+		}
+		b.add(run{}, len(doc.Text))
+	}
+	a.Rows = b.rows
+	return a
+}
+
+// webLink refuses javascript:, file: and every other scheme but the web's.
+func webLink(address string) string {
+	if u, err := url.Parse(address); err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" {
+		return address
+	}
+	return ""
+}
+
+func (b *builder) startRow(start int) {
+	gap := b.doc.Text[min(b.done, start):start]
+	b.done += len(gap) - len(strings.TrimLeft(gap, " \n"))
+	b.rows = append(b.rows, &row{Heading: len(b.rows) == 0 && b.doc.Title != "" && len(b.doc.Sentences) > 0})
+}
+
+// add gives the last row the text up to end, marked as r is.
+func (b *builder) add(r run, end int) {
+	if end > b.done {
+		row := b.rows[len(b.rows)-1]
+		r.Text = b.doc.Text[b.done:end]
+		row.Runs, b.done = append(row.Runs, r), end
+	}
+}
+
+func (b *builder) addSentence(s *document.Sentence) {
+	// A word can be both a mention and a trigger, so marks are laid token by token.
+	marks := make([]run, len(s.Tokens))
+	for i, m := range s.Mentions {
+		mark := run{Mention: b.mentions + i + 1, Type: m.Type, Tip: m.Type + ": " + b.name(s, m)}
+		for t := m.First; t < m.End; t++ {
+			marks[t] = mark
+		}
+	}
+	row := b.rows[len(b.rows)-1]
+	row.Quoted = s.Quoted
+	for _, e := range s.Events {
+		b.triggers++
+		trigger := cmp.Or(marks[e.Trigger.First].Trigger, b.triggers)
+		for t := e.Trigger.First; t < e.Trigger.End; t++ {
+			marks[t].Trigger, marks[t].Tip = trigger, strings.TrimSpace(marks[t].Tip+"\n"+e.Type)
+		}
+		row.Events = append(row.Events, b.eventCard(s, e, trigger))
+	}
+	for _, r := range s.Relations {
+		row.Relations = append(row.Relations, relationCard{r.Type, b.argument(s, "", r.Head), b.argument(s, "", r.Tail), r.Confidence})
+	}
+	for t, mark := range marks {
+		if mark == (run{}) {
+			continue
+		}
+		if t == 0 || marks[t-1] != mark {
+			b.add(run{}, s.Tokens[t].Start)
+		}
+		if t+1 == len(marks) || marks[t+1] != mark {
+			b.add(mark, s.Tokens[t].End)
+		}
+	}
+	b.add(run{}, s.End)
+	b.mentions += len(s.Mentions)
+}
+
+func (b *builder) eventCard(s *document.Sentence, e document.Event, trigger int) eventCard {
+	card := eventCard{
+		Type: e.Type, Word: b.doc.Slice(s.SpanOf(e.Trigger)), Date: e.Date, Trigger: trigger, Confidence: e.Confidence,
+		Counted: e.Factuality == document.Asserted && !s.Quoted && !e.Repeat,
+	}
+	badge := func(name string, earned bool) {
+		if earned && name != "" {
+			card.Badges = append(card.Badges, name)
+		}
+	}
+	badge(string(e.Factuality), e.Factuality != document.Asserted)
+	badge("quoted", s.Quoted)
+	badge("attributed", e.Attributed)
+	badge("repeat", e.Repeat)
+	for _, a := range e.Arguments {
+		card.Arguments = append(card.Arguments, b.argument(s, a.Role, a.Mention))
+	}
+	return card
+}
+
+func (b *builder) argument(s *document.Sentence, role string, mention int) argument {
+	m := s.Mentions[mention]
+	return argument{role, b.name(s, m), m.Type, b.mentions + mention + 1}
+}
+
+func (b *builder) name(s *document.Sentence, m document.Mention) string {
+	return cmp.Or(m.Canonical, m.Phrase, b.doc.Slice(s.SpanOf(m.Words)))
+}
