@@ -72,7 +72,7 @@ type Event struct {
 	// Date is when the event happened, as precisely as the text tells:
 	// "1998", "1998-03" or "1998-03-02". It is empty when the text does not say.
 	Date string
-	// Repeat is set when an earlier event of the document reports the same thing.
+	// Repeat is set on all but the fullest of a document's mentions of one event.
 	Repeat bool
 }
 

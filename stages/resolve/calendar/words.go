@@ -1,0 +1,133 @@
+package calendar
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+func indexed(first int, lines ...string) map[string]int {
+	byWord := map[string]int{}
+	for i, line := range lines {
+		for word := range strings.FieldsSeq(line) {
+			byWord[word] = first + i
+		}
+	}
+	return byWord
+}
+
+var (
+	months = indexed(int(time.January), "january jan", "february feb", "march mar", "april apr", "may", "june jun",
+		"july jul", "august aug", "september sep sept", "october oct", "november nov", "december dec")
+	weekdays = indexed(int(time.Sunday), "sunday sun", "monday mon", "tuesday tue tues", "wednesday wed",
+		"thursday thu thur thurs", "friday fri", "saturday sat")
+	counts = indexed(1, "a an one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+		"eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty")
+	// nearDays and shifts hold an offset from the present.
+	nearDays = indexed(-1, "yesterday", "today tonight", "tomorrow")
+	shifts   = indexed(-1, "last", "this", "next coming")
+	units    = indexed(int(day), "day days", "week weeks weekend", "month months", "year years")
+	dayParts = indexed(0, "morning afternoon evening night")
+	// vague words make an expression a span, or hang it on a time that it does not state.
+	vague = indexed(0, `later earlier before after following previous same that past every each few several
+		decade decades century centuries and or since until within`)
+
+	dayPattern     = regexp.MustCompile(`^([0-3]?\d)(st|nd|rd|th)?$`)
+	yearPattern    = regexp.MustCompile(`^(1[0-9]|20)\d\d$`)
+	numericPattern = regexp.MustCompile(`^(\d{4}|\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d?)$`)
+	clockWords     = indexed(0, "utc gmt hours hrs local am pm a.m p.m est edt cet bst : bc bce")
+)
+
+func has(table map[string]int, word string) bool {
+	_, ok := table[strings.TrimSuffix(word, ".")]
+	return ok
+}
+
+func dayNumber(word string) int {
+	if match := dayPattern.FindStringSubmatch(word); match != nil {
+		n, _ := strconv.Atoi(match[1])
+		return n
+	}
+	return 0
+}
+
+// Starts reports whether a lower-case word is surely part of a date, given its
+// neighbours. It finds dates for a model that marks none.
+func Starts(before, word, after string) bool {
+	switch {
+	case has(weekdays, word):
+		return strings.HasSuffix(word, "day")
+	case has(months, word):
+		return before == "in" || dayNumber(after) > 0 || dayNumber(before) > 0 && word != "may" || yearPattern.MatchString(after)
+	case has(units, word), has(dayParts, word):
+		return has(shifts, before) || after == "ago"
+	case yearPattern.MatchString(word):
+		return before == "in" || before == "the"
+	}
+	return has(nearDays, word) || numericPattern.MatchString(word) && before == "on"
+}
+
+// Grow widens words[first:end] over the parts of the same date, such as "last" before "Monday".
+func Grow(words []string, first, end int) (int, int) {
+	const reach = 8
+	at := func(i int) string {
+		if i < 0 || i >= len(words) {
+			return ""
+		}
+		return words[i]
+	}
+	for range reach {
+		switch {
+		case joins(at(first-1), at(first)):
+			first--
+		case joins(at(end-1), at(end)):
+			end++
+		case (at(end) == "," || at(end) == "of" || at(end) == ".") && bridges(at(end-2), at(end-1), at(end+1), at(end+2)):
+			end += 2
+		}
+	}
+	return first, end
+}
+
+func joins(left, right string) bool {
+	named := has(months, right) || has(weekdays, right)
+	switch {
+	case has(shifts, left):
+		return named || has(units, right) || has(dayParts, right)
+	case has(months, left):
+		return dayNumber(right) > 0 || yearPattern.MatchString(right) || has(shifts, right)
+	case dayNumber(left) > 0:
+		return has(months, right) || has(units, right)
+	case has(counts, left):
+		return has(units, right)
+	case has(weekdays, left):
+		return has(months, right)
+	case has(units, left):
+		return right == "ago" || right == "later" || right == "earlier" || right == "before" || right == "after"
+	}
+	return (left == "the" && has(shifts, right)) || has(clockWords, right) && yearPattern.MatchString(left)
+}
+
+// bridges is true across the comma or "of" in "March 3, 2019", "Monday, March 3" and "3rd of March".
+func bridges(before, left, right, after string) bool {
+	if yearPattern.MatchString(right) {
+		return has(months, left) || dayNumber(left) > 0 && has(months, before)
+	}
+	return has(months, right) && (has(weekdays, left) && dayNumber(after) > 0 || dayNumber(left) > 0 && !has(months, before))
+}
+
+// Year returns the one year that an expression states, or 0.
+func Year(words []string) int {
+	year := 0
+	for i, word := range words {
+		if !yearPattern.MatchString(word) || i+1 < len(words) && has(clockWords, words[i+1]) {
+			continue
+		}
+		if year != 0 {
+			return 0
+		}
+		year, _ = strconv.Atoi(word)
+	}
+	return year
+}
