@@ -1,6 +1,7 @@
 package corpus
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -57,7 +58,19 @@ type oneieLine struct {
 		Trigger   oneieSpan       `json:"trigger"`
 		Arguments []oneieArgument `json:"arguments"`
 	} `json:"event_mentions"`
-	Marked *Coverage `json:"marked"`
+	Marked *strictCoverage `json:"marked"`
+}
+
+// strictCoverage refuses an unknown key, since a misspelt one would silently leave a task unmarked.
+type strictCoverage struct{ Coverage }
+
+func (c *strictCoverage) UnmarshalJSON(text []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&c.Coverage); err != nil {
+		return fmt.Errorf(`"marked": %w (it takes lists named names, others, relations, events and roles)`, err)
+	}
+	return nil
 }
 
 type oneieSpan struct {
@@ -103,7 +116,7 @@ func parseOneIE(text, name string) ([]Example, error) {
 
 func (l *oneieLine) coverage() Coverage {
 	if l.Marked != nil {
-		return *l.Marked
+		return l.Marked.Coverage
 	}
 	var marked Coverage
 	if l.Entities != nil {

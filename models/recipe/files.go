@@ -21,7 +21,7 @@ func matching(folder, pattern string) ([]string, error) {
 	return paths, err
 }
 
-// readJSON gathers the items of every matching file, each a JSON array or JSON Lines of arrays or items.
+// readJSON gathers the items of every matching file, a JSON array or JSON Lines.
 func readJSON[T any](folder, pattern string, array bool) ([]T, error) {
 	paths, err := matching(folder, pattern)
 	var items []T

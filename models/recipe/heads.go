@@ -33,7 +33,7 @@ func headOf(words []string, phrase document.Words) document.Words {
 		end--
 	}
 	head := document.Words{First: end - 1, End: end}
-	if !hasCapital(words[head.First]) {
+	if !hasCapital(words[head.First]) && !isNumber(words[head.First]) {
 		return head
 	}
 	for i := head.First - 1; i >= phrase.First && (isCapital(words[i]) || nameLinks.has(words[i])); i-- {

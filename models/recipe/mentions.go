@@ -66,19 +66,19 @@ func keepEntities(e *corpus.Example, keep func(index int) bool) {
 	})
 }
 
-// replaceEntities puts in each entity's place itself, an earlier one, or none for -1.
+// replaceEntities puts in each entity's place itself, another that stays, or none for -1.
 func replaceEntities(e *corpus.Example, replacement func(index int) int) {
-	moved := make([]int, len(e.Entities))
+	moved, newIndex := make([]int, len(e.Entities)), make([]int, len(e.Entities))
 	var kept []corpus.Entity
 	for i, entity := range e.Entities {
-		switch to := replacement(i); to {
-		case -1:
-			moved[i] = -1
-		case i:
-			moved[i] = len(kept)
+		if moved[i] = replacement(i); moved[i] == i {
+			newIndex[i] = len(kept)
 			kept = append(kept, entity)
-		default:
-			moved[i] = moved[to]
+		}
+	}
+	for i, to := range moved {
+		if to >= 0 {
+			moved[i] = newIndex[to]
 		}
 	}
 	var relations []corpus.Relation
@@ -98,66 +98,6 @@ func replaceEntities(e *corpus.Example, replacement func(index int) int) {
 		e.Events[i].Arguments = arguments
 	}
 	e.Entities, e.Relations = kept, relations
-}
-
-// precedence decides between two relations of one pair, the more telling first.
-var precedence = []string{"Alias", "Family", "Leads", "Opposes", "PartOf", "Citizenship", "Affiliation", "LocatedIn"}
-
-// settle leaves one label for each decision that a model makes.
-func settle(e *corpus.Example) {
-	replaceEntities(e, func(i int) int {
-		return slices.IndexFunc(e.Entities, func(other corpus.Entity) bool { return other.Words == e.Entities[i].Words })
-	})
-	for i, entity := range e.Entities {
-		// Of two mentions that overlap the longer stands, since a name is marked whole.
-		e.Entities[i].Unsure = entity.Unsure || slices.ContainsFunc(e.Entities, func(other corpus.Entity) bool {
-			longer := other.End - other.First - (entity.End - entity.First)
-			return !other.Unsure && other.Overlaps(entity.Words) && (longer > 0 || longer == 0 && other.First < entity.First)
-		})
-	}
-	settleRelations(e)
-	settleEvents(e)
-}
-
-func settleRelations(e *corpus.Example) {
-	slices.SortStableFunc(e.Relations, func(a, b corpus.Relation) int {
-		return slices.Index(precedence, a.Type) - slices.Index(precedence, b.Type)
-	})
-	var kept []corpus.Relation
-	for _, r := range e.Relations {
-		if (r.Type == "Family" || r.Type == "Alias") && e.Entities[r.Head].First > e.Entities[r.Tail].First {
-			r.Head, r.Tail = r.Tail, r.Head
-		}
-		if !slices.ContainsFunc(kept, func(other corpus.Relation) bool { return other.Head == r.Head && other.Tail == r.Tail }) {
-			kept = append(kept, r)
-		}
-	}
-	e.Relations = kept
-}
-
-func settleEvents(e *corpus.Example) {
-	var kept []corpus.Event
-	for _, unsure := range []bool{false, true} {
-		for _, event := range e.Events {
-			if event.Unsure != unsure {
-				continue
-			}
-			at := slices.IndexFunc(kept, func(other corpus.Event) bool {
-				return other.Trigger.Overlaps(event.Trigger) && (!other.Unsure || other.Type == event.Type)
-			})
-			if at < 0 {
-				at = len(kept)
-				kept = append(kept, corpus.Event{Trigger: event.Trigger, Type: event.Type, Unsure: unsure})
-			}
-			for _, argument := range event.Arguments {
-				taken := slices.ContainsFunc(kept[at].Arguments, func(other corpus.Argument) bool { return other.Entity == argument.Entity })
-				if !taken && kept[at].Type == event.Type {
-					kept[at].Arguments = append(kept[at].Arguments, argument)
-				}
-			}
-		}
-	}
-	e.Events = kept
 }
 
 // serves reports whether an entity has a role in some event.

@@ -50,6 +50,9 @@ var humans = wordSet(`people person man men woman women child children boy boys 
 	members prisoners hostages suspect suspects investigators prosecutors witnesses protesters refugees journalists scientists
 	muslims jews shiites sunnis`)
 
+var areas = wordSet(`city cities town towns village villages capital province provinces district districts region regions area areas
+	country countries territory territories neighborhood neighborhoods border valley coast`)
+
 var facilities = wordSet(`airport bridge station church cathedral temple mosque abbey hospital museum stadium arena theatre theater
 	castle palace tower building house hall hotel prison dam road street avenue highway route motorway airfield base cemetery`)
 

@@ -3,6 +3,7 @@ package recipe
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"factmill/document"
 	"factmill/models/corpus"
@@ -31,8 +32,17 @@ var re3dRelations = map[string]pairTable{
 }
 
 // re3dMarked covers no entities, since some were found by a program and left unchecked.
-// Nor does it cover PartOf and Affiliation, which "Iraqi forces" leaves unmarked inside one phrase.
-var re3dMarked = corpus.Coverage{Relations: corpus.Labels{"LocatedIn", "PartOf", "Affiliation", "Leads", "Opposes", "Alias"}}
+// Training covers only the relations that are not routinely missed inside one phrase,
+// as in "Iraqi forces". Dev covers all, so that no wrong answer goes uncounted.
+func re3dMarked(dev bool) corpus.Coverage {
+	if dev {
+		return corpus.Coverage{Relations: without(Schema.Relations, "Citizenship", "Family")}
+	}
+	return corpus.Coverage{Relations: corpus.Labels{"LocatedIn", "Opposes", "Alias"}}
+}
+
+// Below this confidence an entity is a program's guess.
+const minRe3dConfidence = 0.9
 
 // re3dItem is a document, an entity or a relation. Offsets count characters.
 type re3dItem struct {
@@ -53,54 +63,88 @@ func readRe3d(folder string) (splits, error) {
 	if err := cmp.Or(documentsErr, entitiesErr, relationsErr); err != nil {
 		return s, err
 	}
-	for i, doc := range documents {
-		elsewhere := func(item re3dItem) bool { return item.Document != doc.ID }
-		s.add(everyFifth(i), re3dSentences(doc,
-			slices.DeleteFunc(slices.Clone(entities), elsewhere), slices.DeleteFunc(slices.Clone(relations), elsewhere))...)
+	// Where a span is listed twice, the surer label must come last.
+	slices.SortStableFunc(entities, func(a, b re3dItem) int { return cmp.Compare(a.Confidence, b.Confidence) })
+	for i, item := range documents {
+		doc := newRe3dDocument(item, re3dMarked(everyFifth(i)))
+		for _, entity := range entities {
+			if entity.Document == item.ID {
+				doc.addEntity(entity)
+			}
+		}
+		for _, relation := range relations {
+			if relation.Document == item.ID {
+				doc.addRelation(relation)
+			}
+		}
+		s.add(everyFifth(i), doc.sentences()...)
 	}
 	return s, nil
 }
 
-func re3dSentences(doc re3dItem, entities, relations []re3dItem) []corpus.Example {
-	tokens := segment.Words(doc.Text)
-	e := corpus.Example{Document: doc.ID, Words: (&document.Sentence{Tokens: tokens}).Words(), Marked: re3dMarked}
-	characters := []rune(doc.Text)
-	index := map[[2]int]int{}
-	for _, item := range entities {
-		label := re3dLabels[item.Type]
-		if label == "" || item.Begin < 0 || item.End <= item.Begin || item.End > len(characters) || string(characters[item.Begin:item.End]) != item.Value {
-			continue
-		}
-		start := len(string(characters[:item.Begin]))
-		phrase := touching(tokens, document.Span{Start: start, End: start + len(item.Value)})
-		head := headOf(e.Words, phrase)
-		if isEmpty(head) || tokens[phrase.First].Start < start {
-			continue
-		}
-		if label == "LOC" && (!hasCapital(e.Words[head.End-1]) && !areas.has(e.Words[head.End-1]) || facilities.has(e.Words[head.End-1])) {
-			label = "FAC"
-		}
-		index[[2]int{item.Begin, item.End}] = len(e.Entities)
-		e.Entities = append(e.Entities, corpus.Entity{Words: head, Types: []string{label}, Unsure: item.Confidence < minRe3dConfidence})
+type re3dDocument struct {
+	corpus.Example
+	text   string
+	tokens []document.Token
+	// entities finds an entity by its first and end character.
+	entities map[[2]int]int
+}
+
+func newRe3dDocument(item re3dItem, marked corpus.Coverage) *re3dDocument {
+	sentence := document.Sentence{Tokens: segment.Words(item.Text)}
+	return &re3dDocument{corpus.Example{Document: item.ID, Words: sentence.Words(), Marked: marked}, item.Text, sentence.Tokens, map[[2]int]int{}}
+}
+
+// addEntity adds a phrase's head, unless its offsets are wrong or begin inside a word.
+func (d *re3dDocument) addEntity(item re3dItem) {
+	label, characters := re3dLabels[item.Type], []rune(d.text)
+	start := len(string(characters[:min(max(item.Begin, 0), len(characters))]))
+	if label == "" || !strings.HasPrefix(d.text[start:], item.Value) {
+		return
 	}
-	for _, item := range relations {
-		head, hasHead := index[[2]int{item.SourceBegin, item.SourceEnd}]
-		tail, hasTail := index[[2]int{item.TargetBegin, item.TargetEnd}]
-		if !hasHead || !hasTail {
-			continue
-		}
-		if name := re3dRelation(&e, item, head, tail); name != "" {
-			e.Relations = append(e.Relations, corpus.Relation{Type: name, Head: head, Tail: tail})
-		}
+	phrase := touching(d.tokens, document.Span{Start: start, End: start + len(item.Value)})
+	head := headOf(d.Words, phrase)
+	if isEmpty(head) || d.tokens[phrase.First].Start < start {
+		return
 	}
-	starts := sentenceStarts(e.Words)
-	for i := 1; i < len(tokens); i++ {
-		if slices.Contains([]byte(doc.Text[tokens[i-1].End:tokens[i].Start]), '\n') {
+	if last := d.Words[head.End-1]; label == "LOC" && (facilities.has(last) || !hasCapital(last) && !areas.has(last)) {
+		label = "FAC"
+	}
+	d.entities[[2]int{item.Begin, item.End}] = len(d.Entities)
+	d.Entities = append(d.Entities, corpus.Entity{Words: head, Types: []string{label}, Unsure: item.Confidence < minRe3dConfidence})
+}
+
+func (d *re3dDocument) addRelation(item re3dItem) {
+	head, hasHead := d.entities[[2]int{item.SourceBegin, item.SourceEnd}]
+	tail, hasTail := d.entities[[2]int{item.TargetBegin, item.TargetEnd}]
+	if !hasHead || !hasTail {
+		return
+	}
+	a, b := d.Entities[head], d.Entities[tail]
+	isName := func(entity corpus.Entity) bool { return kindOf(d.Words, entity.Words) == document.Name }
+	name := re3dRelations[item.Type][a.Types[0]+" "+b.Types[0]]
+	switch {
+	case name == "":
+		return
+	case name == "Alias" && (!isName(a) || !isName(b)):
+		return // a title beside a name
+	case item.Type == "BelongsTo" && !isName(b) && (corpus.IsPronoun(wordsOf(&d.Example, b.Words)) || strings.HasSuffix(d.Words[b.End-1], "s")):
+		return // one of several, as France is of "nations"
+	case item.Type == "BelongsTo" && humans.has(d.Words[a.End-1]):
+		name = "Affiliation"
+	}
+	d.Relations = append(d.Relations, corpus.Relation{Type: name, Head: head, Tail: tail})
+}
+
+func (d *re3dDocument) sentences() []corpus.Example {
+	starts := sentenceStarts(d.Words)
+	for i := 1; i < len(d.tokens); i++ {
+		if strings.Contains(d.text[d.tokens[i-1].End:d.tokens[i].Start], "\n") {
 			starts = append(starts, i)
 		}
 	}
 	slices.Sort(starts)
-	sentences := e.Split(starts)
+	sentences := d.Split(starts)
 	for i := range sentences {
 		sentence := &sentences[i]
 		re3dTypes.translate(sentence)
@@ -109,21 +153,4 @@ func re3dSentences(doc re3dItem, entities, relations []re3dItem) []corpus.Exampl
 		}
 	}
 	return sentences
-}
-
-const minRe3dConfidence = 0.9
-
-var areas = wordSet(`city cities town towns village villages capital province provinces district districts region regions area areas
-	country countries territory territories neighborhood neighborhoods border valley coast`)
-
-func re3dRelation(e *corpus.Example, item re3dItem, head, tail int) string {
-	a, b := e.Entities[head], e.Entities[tail]
-	name := re3dRelations[item.Type][a.Types[0]+" "+b.Types[0]]
-	switch {
-	case name == "Alias" && (kindOf(e.Words, a.Words) != document.Name || kindOf(e.Words, b.Words) != document.Name):
-		return "" // a title beside a name
-	case name == "PartOf" && item.Type == "BelongsTo" && a.Types[0] == "ORG" && humans.has(e.Words[a.End-1]):
-		return "Affiliation"
-	}
-	return name
 }

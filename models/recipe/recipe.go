@@ -50,8 +50,8 @@ var sources = map[string]source{
 // Load reads one corpus from its folder in dir, with Schema's labels. No training
 // sentence has the text of a dev sentence of any corpus in dir.
 //
-// Entities that are not Unsure never overlap, nor do such triggers. A word may
-// be an Unsure trigger of several types.
+// Entities never overlap, and an ordered pair has one relation at most. Triggers
+// overlap only where a word is an Unsure trigger of several types.
 func Load(dir, name string) (train, dev []corpus.Example, err error) {
 	source, known := sources[name]
 	if !known {

@@ -102,6 +102,9 @@ func readReDocRED(folder string) (splits, error) {
 				sentence.addFact(fact, everyFifth(i))
 			}
 			sentence.addAliases()
+			if !everyFifth(i) {
+				sentence.doubtAddresses()
+			}
 			retokenize(&sentence.Example)
 			docredTypes.translate(&sentence.Example)
 			translateValues(&sentence.Example)
@@ -139,8 +142,11 @@ func (d docredDocument) sentence(number int) (*docredSentence, error) {
 	return s, nil
 }
 
-// maxUnattestedGap is how many words may part the ends of a fact that lists no evidence.
-const maxUnattestedGap = 12
+// How many words may part the ends of a fact that lists no evidence, and an adjective from what it places.
+const (
+	maxUnattestedGap = 12
+	maxAdjectiveGap  = 4
+)
 
 // addFact links the closest mentions of a fact's ends. In training, a fact that this
 // sentence probably does not state is neither taught nor denied.
@@ -158,14 +164,43 @@ func (s *docredSentence) addFact(fact docredFact, dev bool) {
 			}
 		}
 	}
-	stated := slices.Contains(fact.Evidence, s.number) || gap <= 1 || len(fact.Evidence) == 0 && gap <= maxUnattestedGap
 	switch {
 	case closest.Type == "":
-	case dev || stated:
+	case dev || s.states(fact, closest, gap):
 		s.Relations = append(s.Relations, closest)
 	default:
 		s.Marked.Relations = without(s.Marked.Relations, closest.Type)
 	}
+}
+
+func (s *docredSentence) states(fact docredFact, relation corpus.Relation, gap int) bool {
+	adjective := isDemonym(wordsOf(&s.Example, s.Entities[relation.Tail].Words))
+	switch {
+	case gap <= 1:
+		return true
+	case relation.Type == "Citizenship" && !adjective:
+		return false // "born in Munich, Germany"
+	case adjective && relation.Type != "Citizenship" && gap > maxAdjectiveGap:
+		return false // "born in Saverne, is a French artist"
+	}
+	return slices.Contains(fact.Evidence, s.number) || len(fact.Evidence) == 0 && gap <= maxUnattestedGap
+}
+
+// doubtAddresses does not deny a PartOf that is missing from a pair such as "Boston, Massachusetts".
+func (s *docredSentence) doubtAddresses() {
+	for head, a := range s.Entities {
+		for tail, b := range s.Entities {
+			if a.Types[0] == "LOC" && b.Types[0] == "LOC" && a.End+1 == b.First && s.Words[a.End] == "," &&
+				!slices.Contains(s.Relations, corpus.Relation{Type: "PartOf", Head: head, Tail: tail}) && !s.inList(b) {
+				s.Marked.Relations = without(s.Marked.Relations, "PartOf")
+			}
+		}
+	}
+}
+
+// inList reports whether "and" or "or" soon follows a mention.
+func (s *docredSentence) inList(entity corpus.Entity) bool {
+	return slices.ContainsFunc(s.Words[entity.End:min(entity.End+5, len(s.Words))], func(word string) bool { return word == "and" || word == "or" })
 }
 
 // addAliases links two names of one entity where the words between them say that they are one.

@@ -6,7 +6,7 @@ import "strings"
 type roleset struct {
 	eventRule
 	// proof lists the roles of which one must be filled by a name or a word for people.
-	// Without it the use may be figurative ("kill the process"), and is Unsure.
+	// An "addressee" is any participant but the speaker. Without it the use may be figurative ("kill the process"), and is Unsure.
 	proof []string
 }
 
@@ -67,22 +67,23 @@ var doubtfulSenses = map[string]string{
 	"Destroy":     "ruin.01 burn.01 tear_down.05 blow_up.06 devastate.01",
 	"Manufacture": "make.01 produce.01 assemble.01 assemble.02 fabricate.01",
 	"Transport": `drive.01 walk.01 ride.01 head.02 land.01 depart.01 escape.01 withdraw.01 enter.01 cross.02 reach.01 bring.01 carry.01
-		send.01 send.03 dispatch.01 deliver.01 transfer.01 tour.01 expel.01 relocate.01 get.05 go_out.17 take_off.07 drop_off.03 stop_by.02`,
+		send.01 send.03 dispatch.01 deliver.01 transfer.01 tour.01 expel.01 relocate.01 get.05 go_out.17 take_off.07 drop_off.03
+		stop_by.02 take.01 import.01 rush.01`,
 	"Contact": `call.03 call_up.08 call_in.04 urge.01 threaten.01 inform.01 notify.01 brief.01 consult.01 converse.01 confer.01 text.01
-		reply.01 request.01 demand.01 order.01 message.01 communicate.01 correspond.02 fax.01 mail.01`,
+		reply.01 request.01 demand.01 order.01 message.01 communicate.01 correspond.02 fax.01 mail.01 meet_up.04`,
 	"Demonstrate":   "demonstrate.01 march.01 rally.01 strike.02 boycott.01",
 	"Agreement":     "agree.01 deal.01 sign.01 contract.02 settle.02 ratify.01",
 	"Arrest":        "catch.01 seize.01 imprison.01 jail.01",
-	"Investigate":   "inquire.01 probe.01 interrogate.01",
+	"Investigate":   "inquire.01 probe.01 interrogate.01 search.01",
 	"Charge":        "accuse.01",
 	"Trial":         "testify.01",
 	"Convict":       "conviction.02",
 	"Sentence":      "imprison.01 jail.01",
 	"Ruling":        "rule.01 rule.02 overturn.01 strike_down.08 dismiss.01",
-	"Transaction":   "spend.01 rent.01 order.02 fund.01 finance.01 invest.01 refund.01 trade.01 auction.02 transact.01 give.01 sale.05 shell_out.03",
+	"Transaction":   "spend.01 rent.01 order.02 fund.01 finance.01 invest.01 refund.01 trade.01 auction.02 transact.01 give.01 sale.05 take_over.12",
 	"Elect":         "vote.01",
 	"StartPosition": "join.04 promote.01 recruit.01 nominate.01",
-	"EndPosition":   "quit.01 dismiss.01 step_down.03 lay_off.02",
+	"EndPosition":   "quit.01 dismiss.01 dismiss.02 step_down.04 lay_off.02 topple.01 discharge.101 replace.01",
 	"Disaster":      "fire.05 sink.01 collapse.01 explode.01 crash.01 flood.01",
 	"Outbreak":      "infect.01",
 }

@@ -33,22 +33,18 @@ func retokenize(e *corpus.Example) {
 		spans[i].End = text.Len()
 	}
 	tokens := segment.Words(text.String())
-	relabel(e, tokens, func(w document.Words) document.Span {
-		if w.First < 0 || w.End <= w.First || w.End > len(spans) {
-			return document.Span{}
+	move := func(w document.Words) document.Words {
+		if w.First < 0 || isEmpty(w) || w.End > len(spans) {
+			return document.Words{}
 		}
-		return document.Span{Start: spans[w.First].Start, End: spans[w.End-1].End}
-	})
-}
-
-// relabel replaces the words by tokens, and moves each label to the bytes that it covered.
-func relabel(e *corpus.Example, tokens []document.Token, bytesOf func(document.Words) document.Span) {
+		return touching(tokens, document.Span{Start: spans[w.First].Start, End: spans[w.End-1].End})
+	}
 	e.Words = (&document.Sentence{Tokens: tokens}).Words()
 	for i := range e.Entities {
-		e.Entities[i].Words = touching(tokens, bytesOf(e.Entities[i].Words))
+		e.Entities[i].Words = move(e.Entities[i].Words)
 	}
 	for i := range e.Events {
-		e.Events[i].Trigger = touching(tokens, bytesOf(e.Events[i].Trigger))
+		e.Events[i].Trigger = move(e.Events[i].Trigger)
 	}
 	e.Events = slices.DeleteFunc(e.Events, func(event corpus.Event) bool { return isEmpty(event.Trigger) })
 	keepEntities(e, func(i int) bool { return !isEmpty(e.Entities[i].Words) })

@@ -75,6 +75,10 @@ var kairosThings = []string{
 	"Components", "Topic", "BodyPart", "Disease", "Subject", "IdentifiedObject", "IdentifiedRole", "ObservedEntity", "AcquiredEntity",
 }
 
+// A sentence longer than longSentence is usually several. What cannot be split to twice
+// that length is a page's script or menu.
+const longSentence = 80
+
 func readWikiEvents(folder string) (splits, error) {
 	var s splits
 	for _, file := range []string{"train.rebuilt.jsonl.gz", "dev.jsonl"} {
@@ -106,13 +110,13 @@ func wikiEventsSentences(e corpus.Example, hasEvents, dev bool) []corpus.Example
 	retokenize(&e)
 	translateWikiEvents(&e, dev)
 	sentences := []corpus.Example{e}
-	if !hasEntities {
+	if !hasEntities || !dev && len(e.Words) > longSentence {
 		sentences = e.Split(sentenceStarts(e.Words))
 	}
 	for i := range sentences {
 		translateWikiEntities(&sentences[i])
 	}
-	return sentences
+	return slices.DeleteFunc(sentences, func(e corpus.Example) bool { return !dev && len(e.Words) > 2*longSentence })
 }
 
 func translateWikiEvents(e *corpus.Example, dev bool) {

@@ -47,7 +47,8 @@ var (
 	durations   = wordSet("year years month months week weeks day days hour hours minutes seasons decade decades")
 )
 
-// translateValues fits dates and sums of money to our conventions, and doubts what will not fit.
+// translateValues fits dates and sums of money to our conventions, and doubts
+// what will not fit, as it does a name without a capital.
 func translateValues(e *corpus.Example) {
 	for i := range e.Entities {
 		entity := &e.Entities[i]
@@ -60,6 +61,8 @@ func translateValues(e *corpus.Example) {
 			entity.Kind, entity.Unsure = document.Nominal, !slices.ContainsFunc(mention, isNumber)
 		case "OTHER":
 			entity.Unsure = !slices.ContainsFunc(mention, hasCapital) || weekdays.has(mention[0]) || months.has(mention[0])
+		default:
+			entity.Unsure = entity.Unsure || !slices.ContainsFunc(mention, hasCapital)
 		}
 	}
 }
