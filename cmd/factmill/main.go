@@ -20,8 +20,11 @@ func commands(a *app) []*cobra.Command {
 		newRunCommand(a),
 		newFeedCommand(a),
 		newCheckCommand(a),
+		newConfigCommand(a),
 		newReplayCommand(a),
 		newExtractCommand(a),
+		newTrainCommand(a),
+		newEvalCommand(a),
 		newBenchCommand(a),
 	}
 }

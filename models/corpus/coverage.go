@@ -7,3 +7,8 @@ func (c Coverage) HasEntity(entityType string, name bool) bool {
 	}
 	return c.Others.Has(entityType)
 }
+
+// HasFacts reports whether the example says anything about entities, relations or events.
+func (e Example) HasFacts() bool {
+	return len(e.Entities)+len(e.Events)+len(e.Marked.Names)+len(e.Marked.Others)+len(e.Marked.Events) > 0
+}

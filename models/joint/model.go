@@ -104,3 +104,13 @@ func (m *Model) ExtractorLoss(examples []corpus.Example) tensor.Tensor {
 	e := m.encode(examples, m.encoder.Config.Layers)
 	return m.extractor.Loss(e, m.parser.Parse(e), examples)
 }
+
+// FeedsParser reports whether a parameter bears on the parser's output.
+func FeedsParser(name string, syntax weights.Syntax) bool {
+	for layer := range syntax.Layers {
+		if strings.HasPrefix(name, encoder.LayerPrefix(layer)) {
+			return true
+		}
+	}
+	return strings.HasPrefix(name, "embeddings.") || strings.HasPrefix(name, "parser.")
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"factmill/models/corpus"
+	"factmill/models/recipe"
+	"factmill/models/tensor"
+	"factmill/models/train"
+)
+
+type trainFlags struct {
+	out, version, corpora, settings, encoder string
+	passes                                   float64
+	seed                                     uint64
+	threads                                  int
+}
+
+func newTrainCommand(a *app) *cobra.Command {
+	var flags trainFlags
+	cmd := &cobra.Command{
+		Use:   "train [FILE…] --out DIR",
+		Short: "Train the parser and the extractor",
+		Long: `Trains on CoNLL-U (.conllu), OneIE JSON Lines (.jsonl) and inline markup (.txt),
+starting from the shipped model, --model or a pretrained --encoder. With --corpora
+it follows the default model's recipe. The same command resumes a stopped run.`,
+		Example: "  factmill train ace/train.oneie.jsonl --out ace-model\n  factmill train --corpora data --out base",
+		RunE: func(cmd *cobra.Command, files []string) error {
+			run, err := flags.run(files)
+			if err != nil {
+				return err
+			}
+			if run.Device, err = a.wholeDevice(flags.threads); err != nil {
+				return err
+			}
+			run.From, run.EncoderDir, run.Progress = a.config.Model.Dir, a.config.Model.Encoder, cmd.ErrOrStderr()
+			if err := run.Run(cmd.Context()); err != nil {
+				return err
+			}
+			fmt.Fprintf(cmd.ErrOrStderr(), "wrote the model: use it with --model %s\n", flags.out)
+			return nil
+		},
+	}
+	addModelFlags(cmd)
+	addThreadsFlag(cmd, &flags.threads)
+	cmd.Flags().StringVar(&flags.out, "out", "", "write the checkpoint and the model to `DIR`")
+	cmd.Flags().StringVar(&flags.version, "name", "", "the model `VERSION` that rows will show (default: from the weights' hash)")
+	cmd.Flags().StringVar(&flags.corpora, "corpora", "", "follow the default recipe on the public corpora in `DIR`")
+	cmd.Flags().StringVar(&flags.settings, "settings", "", "read rates and phases from this YAML `FILE`")
+	cmd.Flags().StringVar(&flags.encoder, "encoder", "", "start from this pretrained BERT: a Hugging Face `NAME` or a folder")
+	cmd.Flags().Float64Var(&flags.passes, "passes", 8, "how often to read each FILE")
+	cmd.Flags().Uint64Var(&flags.seed, "seed", 1, "seed for starting weights, order and dropout")
+	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	return cmd
+}
+
+func addThreadsFlag(cmd *cobra.Command, threads *int) {
+	cmd.Flags().IntVar(threads, "threads", runtime.GOMAXPROCS(0), "CPU threads to use")
+}
+
+// wholeDevice prepares the configured device for one batch at a time.
+func (a *app) wholeDevice(threads int) (tensor.Device, error) {
+	tensor.SetThreads(threads)
+	return tensor.ChooseDevice(a.config.Model.Device)
+}
+
+// run reads the settings and the data that the flags name.
+func (f trainFlags) run(files []string) (train.Joint, error) {
+	run := train.Joint{Settings: train.DefaultSettings(), Data: map[string][]corpus.Example{}, Out: f.out, Version: f.version, Seed: f.seed}
+	if len(files) == 0 && f.corpora == "" {
+		return run, errors.New("nothing to train on: name labelled files, or --corpora DIR")
+	}
+	var err error
+	if run.Settings, err = f.readSettings(); err != nil {
+		return run, err
+	}
+	if f.corpora != "" {
+		run.Schema = &recipe.Schema
+	}
+	for _, name := range run.Corpora() {
+		if run.Data[name], _, err = recipe.Load(f.corpora, name); err != nil {
+			return run, err
+		}
+	}
+	for _, file := range files {
+		examples, err := corpus.Read(file)
+		if err != nil {
+			return run, err
+		}
+		if err := run.Add(filepath.Base(file), examples, f.passes); err != nil {
+			return run, fmt.Errorf("%s: %w", file, err)
+		}
+	}
+	return run, nil
+}
+
+func (f trainFlags) readSettings() (settings train.Settings, err error) {
+	text := []byte("{}")
+	if f.settings != "" {
+		if text, err = os.ReadFile(f.settings); err != nil {
+			return settings, err
+		}
+	} else if f.corpora != "" {
+		text = recipe.Settings
+	}
+	if settings, err = train.ParseSettings(text); err != nil {
+		return settings, fmt.Errorf("%s: %w", f.settings, err)
+	}
+	if f.encoder != "" {
+		settings.Encoder = f.encoder
+	}
+	return settings, nil
+}

@@ -1,0 +1,1 @@
+encoder: sentence-transformers/all-MiniLM-L6-v2

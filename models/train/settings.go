@@ -1,0 +1,62 @@
+package train
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/goccy/go-yaml"
+)
+
+// Settings say how to train the parser and the extractor.
+type Settings struct {
+	// Encoder is a Hugging Face name or a folder to start from; empty means a trained model.
+	Encoder string `yaml:"encoder"`
+	// BatchPieces is the padded size of a batch.
+	BatchPieces int     `yaml:"batch_pieces"`
+	EncoderRate float64 `yaml:"encoder_rate"`
+	HeadRate    float64 `yaml:"head_rate"`
+	Phases      []Mix   `yaml:"phases"`
+}
+
+// Mix is one phase of training.
+type Mix struct {
+	// Passes says how often each corpus is read. Each is spread evenly over the phase.
+	Passes map[string]float64 `yaml:"passes"`
+	// Rate scales the learning rates at the phase's start and end.
+	Rate [2]float64 `yaml:"rate"`
+}
+
+// DefaultSettings suit a small encoder, and have no phases.
+func DefaultSettings() Settings {
+	return Settings{BatchPieces: 640, EncoderRate: 1e-4, HeadRate: 1e-3}
+}
+
+// ParseSettings reads YAML over the defaults.
+func ParseSettings(text []byte) (Settings, error) {
+	settings := DefaultSettings()
+	if err := yaml.UnmarshalWithOptions(text, &settings, yaml.Strict()); err != nil {
+		return settings, err
+	}
+	if settings.BatchPieces <= 0 || settings.EncoderRate < 0 || settings.HeadRate <= 0 {
+		return settings, errors.New("batch_pieces and head_rate must be above zero, and encoder_rate not below it")
+	}
+	for i, mix := range settings.Phases {
+		if len(mix.Passes) == 0 || min(mix.Rate[0], mix.Rate[1]) < 0 || mix.Rate == [2]float64{} {
+			return settings, fmt.Errorf("phase %d needs passes and a rate, such as `rate: [1, 0]`", i+1)
+		}
+	}
+	return settings, nil
+}
+
+// Corpora names, sorted, all that the phases read.
+func (s Settings) Corpora() []string {
+	var names []string
+	for _, mix := range s.Phases {
+		for name := range mix.Passes {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
