@@ -21,7 +21,8 @@ type eventRow struct {
 	Location      *point              `json:"location,omitempty"`
 	Roles         map[string][]string `json:"roles,omitempty"`
 	Participants  []string            `json:"participants,omitempty"`
-	// Actors are the participants that have a proper name and are not where it happened.
+	// Places and Actors are the participants with a proper name: where it happened, and the others.
+	Places    []string   `json:"places,omitempty"`
 	Actors    []string   `json:"actors,omitempty"`
 	Arguments []argument `json:"arguments,omitempty"`
 }
@@ -57,7 +58,11 @@ func (src source) eventRow(s *document.Sentence, e document.Event, roleFields ma
 			row.Roles[field] = appendNew(row.Roles[field], name)
 		}
 		row.Participants = appendNew(row.Participants, name)
-		if named(m) && !slices.Contains(settingRoles, strings.ToLower(a.Role)) {
+		switch {
+		case !named(m):
+		case slices.Contains(settingRoles, strings.ToLower(a.Role)):
+			row.Places = appendNew(row.Places, name)
+		default:
 			row.Actors = appendNew(row.Actors, name)
 		}
 	}

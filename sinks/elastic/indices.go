@@ -251,6 +251,9 @@ func (x *Indices) check(ctx context.Context) (string, error) {
 	if c.whole(g) != nil {
 		return subject + " is yet to be created by `factmill setup` or `run`, so the permission to write is untested", nil
 	}
+	if _, err := x.target(ctx); err != nil {
+		return "", err
+	}
 	missing, err := x.missingFields(ctx, g)
 	if err != nil {
 		return "", err

@@ -87,7 +87,7 @@ var ownFields = map[kind]fields{
 		"trigger": keywordField, "start": integerField, "end": integerField,
 		"factuality": keywordField, "attributed": booleanField, "repeat": booleanField,
 		"date": dateField, "date_precision": keywordField, "country": keywordField, "location": pointField,
-		"participants": nameField, "actors": nameField, "arguments": storedField,
+		"participants": nameField, "actors": nameField, "places": nameField, "arguments": storedField,
 	},
 }
 

@@ -1,0 +1,94 @@
+package kibana
+
+import (
+	"fmt"
+
+	"factmill/document"
+)
+
+// cell is a panel's place on a grid that is 48 wide.
+type cell struct{ x, y, width, height int }
+
+// panel is one part of the dashboard, with the references that it needs.
+type panel struct {
+	content    object
+	references []reference
+}
+
+func newPanel(id, kind, title string, at cell, config object) panel {
+	return panel{content: object{
+		"type": kind, "panelIndex": id, "title": title, "version": coreVersion, "embeddableConfig": config,
+		"gridData": object{"i": id, "x": at.x, "y": at.y, "w": at.width, "h": at.height},
+	}}
+}
+
+func (n names) panels() []panel {
+	events, stories := count("Events"), distinct("Stories", "story")
+	return []panel{
+		n.lens("events", "Events", cell{0, 0, 8, 7}, "events", metric, events),
+		n.lens("stories", "Separate stories", cell{0, 7, 8, 7}, "events", metric, stories),
+		n.lens("timeline", "Events over time, by type", cell{8, 0, 40, 14}, "events", bars, top("Type", "type", 12), overTime("Published"), events),
+		n.lens("actors", "Top actors", cell{0, 14, 13, 16}, "events", table, top("Actor", "actors", 25), events, stories),
+		n.lens("places", "Top places", cell{13, 14, 13, 16}, "events", table, top("Place", "places", 25), events, stories),
+		n.lens("map", "Events by country", cell{26, 14, 22, 16}, "events", worldMap, top("Country", "country", 250), events),
+		n.evidence(cell{0, 30, 48, 20}),
+		n.lens("relations", "Relations", cell{0, 50, 48, 16}, "relations", table,
+			top("Head", "head", 25), top("Relation", "type", 3), top("Tail", "tail", 3), count("Mentions"), stories),
+	}
+}
+
+func (n names) evidence(at cell) panel {
+	const id = "evidence"
+	p := newPanel(id, "search", "Evidence", at, object{"enhancements": object{}})
+	p.content["panelRefName"] = "panel_" + id
+	p.references = []reference{{"search", n.searchID("events"), id + ":panel_" + id}}
+	return p
+}
+
+// exclusions are what the dashboard leaves out until someone switches them off.
+// They exclude, because requiring "factuality: asserted" would empty the panel
+// of relations, which have no factuality.
+var exclusions = []struct {
+	label, field string
+	values       []any
+}{
+	{"denied, hypothetical, future or generic", "factuality", []any{document.Negated, document.Hypothetical, document.Future, document.Generic}},
+	{"in a quoted reply", "quoted", []any{true}},
+	{"repeated within a document", "repeat", []any{true}},
+}
+
+func (n names) filters() (filters []object, references []reference) {
+	for i, e := range exclusions {
+		name := fmt.Sprintf("kibanaSavedObjectMeta.searchSourceJSON.filter[%d].meta.index", i)
+		var matches []object
+		for _, value := range e.values {
+			matches = append(matches, object{"match_phrase": object{e.field: value}})
+		}
+		filters = append(filters, object{
+			"$state": object{"store": "appState"},
+			"meta":   object{"type": "phrases", "key": e.field, "params": e.values, "alias": e.label, "negate": true, "disabled": false, "indexRefName": name},
+			"query":  object{"bool": object{"should": matches, "minimum_should_match": 1}},
+		})
+		references = append(references, reference{dataViewType, n.alias("events"), name})
+	}
+	return filters, references
+}
+
+func (n names) dashboard() savedObject {
+	filters, references := n.filters()
+	var contents []object
+	for _, p := range n.panels() {
+		contents, references = append(contents, p.content), append(references, p.references...)
+	}
+	return savedObject{
+		Type: "dashboard", ID: n.dashboardID(), CoreVersion: coreVersion, TypeVersion: "8.7.0", References: references,
+		Attributes: object{
+			"title":                 string(n) + " overview",
+			"description":           "Asserted, unquoted events, each counted once in a document, by time of publication.",
+			"panelsJSON":            embedded{contents},
+			"optionsJSON":           embedded{object{"useMargins": true, "hidePanelTitles": false, "syncColors": false}},
+			"kibanaSavedObjectMeta": searchSource(object{"query": emptyQuery, "filter": filters}),
+			"timeRestore":           true, "timeFrom": "now-30d", "timeTo": "now", "version": 1,
+		},
+	}
+}
