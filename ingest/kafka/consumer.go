@@ -143,7 +143,7 @@ func (c *Consumer) Run(ctx context.Context, out chan<- *Message) error {
 			continue
 		}
 		err := c.consume(ctx, topics, out)
-		if errors.Is(err, errReachedEnd) {
+		if ctx.Err() != nil || errors.Is(err, errReachedEnd) {
 			return nil
 		} else if err != nil && !errors.Is(err, errTopicsChanged) {
 			return err

@@ -70,12 +70,16 @@ func (g *generation) run(ctx context.Context, out chan<- *Message) error {
 		working, stop := context.WithCancelCause(ctx)
 		defer context.AfterFunc(lease, func() { stop(nil) })()
 		g.serve(working, stop, out)
-		ended <- context.Cause(working)
+		reason := context.Cause(working)
+		if ctx.Err() == nil && !errors.Is(reason, errReachedEnd) && !errors.Is(reason, errTopicsChanged) {
+			ended <- nil
+			return
+		}
+		// Returning before the group is closed would join it once more.
+		ended <- reason
+		<-lease.Done()
 	})
-	if reason := <-ended; errors.Is(reason, errReachedEnd) || errors.Is(reason, errTopicsChanged) {
-		return reason
-	}
-	return nil
+	return <-ended
 }
 
 func (g *generation) serve(ctx context.Context, stop context.CancelCauseFunc, out chan<- *Message) {

@@ -8,6 +8,7 @@ import (
 
 	kafkago "github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/protocol"
+	"github.com/segmentio/kafka-go/protocol/syncgroup"
 )
 
 // CheckRead tests the permission to consume a topic in a group, without
@@ -28,9 +29,9 @@ func (c *Cluster) CheckRead(ctx context.Context, group, topic string) (partition
 		return 0, 0, err
 	}
 	// The broker checks the permission before it finds that this member does not exist.
-	reply, err := c.client.Heartbeat(ctx, &kafkago.HeartbeatRequest{GroupID: group, MemberID: clientID + "-check"})
-	if err == nil && isDenied(reply.Error) {
-		err = reply.Error
+	reply, err := roundTrip[*syncgroup.Response](ctx, c, &syncgroup.Request{GroupID: group, MemberID: clientID + "-check"})
+	if err == nil && isDenied(kafkago.Error(reply.ErrorCode)) {
+		err = kafkago.Error(reply.ErrorCode)
 	}
 	return len(all), lag, c.explain(fmt.Sprintf("join group %q", group), err)
 }

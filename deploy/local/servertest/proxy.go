@@ -24,7 +24,7 @@ const (
 	LostReplies Fault = "lost replies"
 	// Busy answers a third of the items in each bulk request with 429, and carries out the rest.
 	Busy Fault = "item 429"
-	// TooLarge answers 413 to a bulk request with more than three items.
+	// TooLarge answers 413 to a bulk request with more than two items.
 	TooLarge Fault = "413"
 	// Unauthorized answers 401.
 	Unauthorized Fault = "401"
@@ -37,6 +37,7 @@ type Proxy struct {
 
 	mu     sync.Mutex
 	fault  Fault
+	struck bool
 	random *rand.Rand
 	hits   map[Fault]int
 }
@@ -54,7 +55,7 @@ func NewProxy(t testing.TB, server string, seed uint64) *Proxy {
 func (p *Proxy) Set(fault Fault) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.fault = fault
+	p.fault, p.struck = fault, false
 }
 
 // Hits counts the times that a fault has struck.
@@ -64,13 +65,15 @@ func (p *Proxy) Hits(fault Fault) int {
 	return p.hits[fault]
 }
 
-// strikes reports whether a fault is set and, with a chance of one in odds, strikes now.
+// strikes reports whether a fault is set and, with a chance of one in odds,
+// strikes now. The first chance always does, so that a test can wait for it.
 func (p *Proxy) strikes(fault Fault, odds int) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.fault != fault || p.random.IntN(odds) != 0 {
+	if p.fault != fault || p.struck && p.random.IntN(odds) != 0 {
 		return false
 	}
+	p.struck = true
 	p.hits[fault]++
 	return true
 }
@@ -125,7 +128,7 @@ func bulkItems(body []byte) (items []bulkItem) {
 }
 
 func (p *Proxy) bulk(w http.ResponseWriter, r *http.Request, items []bulkItem) {
-	if len(items) > 3 && p.strikes(TooLarge, 1) {
+	if len(items) > 2 && p.strikes(TooLarge, 1) {
 		http.Error(w, "<html>Request Entity Too Large</html>", http.StatusRequestEntityTooLarge)
 		return
 	}

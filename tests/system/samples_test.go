@@ -1,0 +1,91 @@
+//go:build servers
+
+package system
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"factmill/deploy/local/servertest"
+)
+
+func TestTheSamplesFlowFromKafkaIntoTheIndices(t *testing.T) {
+	broker, indices := servertest.NewKafka(t, servertest.Broker), servertest.NewIndices(t, servertest.Search)
+	news, forum := broker.Reserve(), broker.Reserve()
+	config := fmt.Sprintf(`
+kafka: {group: %s, dead_letter_topic: %s}
+topics: [{name: %s, domain: news}, {name: %s, domain: forum}]
+search: {prefix: %s}
+`, servertest.Name(), broker.Reserve(), news, forum, indices.Prefix)
+	factmill := newProgram(t, config)
+
+	documents := 0
+	for topic, path := range map[string]string{news: "samples/news.jsonl", forum: "samples/forum.jsonl"} {
+		text, err := os.ReadFile(filepath.Join(servertest.Root(), path))
+		servertest.Must(t, err)
+		lines := strings.Count(string(text), "\n")
+		if got, want := factmill.run("feed", topic, path), fmt.Sprintf("%s: %d sent\n", topic, lines); got != want {
+			t.Errorf("feed printed %q, want %q", got, want)
+		}
+		documents += lines
+	}
+	factmill.run("check")
+	service := factmill.startReplica()
+	awaitOutcome := func(outcome string, want int) {
+		t.Helper()
+		servertest.Eventually(t, func() error {
+			if got := service.metric(`factmill_records_total{outcome="` + outcome); got != float64(want) {
+				return fmt.Errorf("%v records are %s, want %d", got, outcome, want)
+			}
+			return nil
+		})
+	}
+	awaitOutcome("indexed", documents)
+	service.await("/readyz")
+	service.await("/healthz")
+
+	t.Run("all documents are indexed", func(t *testing.T) {
+		if got := len(indices.Rows("documents", "")); got != documents {
+			t.Errorf("%d documents, want %d", got, documents)
+		}
+	})
+	t.Run("a death is found by its place", func(t *testing.T) {
+		deaths := indices.Rows("events", `{"bool": {"filter": [{"term": {"type": "Die"}}, {"match": {"roles.place.text": "Gao"}}]}}`)
+		if len(deaths) != 1 {
+			t.Errorf("deaths near Gao: %v\nall deaths: %v", deaths, indices.Rows("events", `{"term": {"type": "Die"}}`))
+		}
+		for _, row := range deaths {
+			if row["id"] != "news-2" || !strings.Contains(fmt.Sprint(row["evidence"]), "killing four soldiers") {
+				t.Errorf("the article does not bear out %v", row)
+			}
+		}
+	})
+
+	factmill.configure(config + "skip: {sites: [flood.example]}\n")
+	servertest.Eventually(t, func() error {
+		if !strings.Contains(service.logged(), "reloaded the config") {
+			return fmt.Errorf("no reload in %s", service.logged())
+		}
+		return nil
+	})
+	more := filepath.Join(t.TempDir(), "more.jsonl")
+	servertest.Must(t, os.WriteFile(more, []byte(`{"text": "Buy now.", "url": "https://flood.example/1"}`+"\n"+`{"id": "x", "zork": "Ana left."}`+"\n"), 0o600))
+	factmill.run("feed", forum, more)
+	awaitOutcome("skipped", 1)
+	awaitOutcome("dead_letter", 1)
+	service.terminate()
+	if report := factmill.run("check"); strings.Count(report, "lag: 0)") != 2 {
+		t.Errorf("after SIGTERM, not all is committed:\n%s", report)
+	}
+
+	factmill.configure(strings.Replace(config, "domain: forum", "mapping: {text: zork}", 1))
+	if got := factmill.run("replay"); got != "indexed 1, deleted 0, skipped 0, failed again 0\n" {
+		t.Errorf("replay printed %q", got)
+	}
+	if waiting := factmill.run("replay", "--dry-run"); waiting != "" || indices.Texts("documents")["x"] != "Ana left." {
+		t.Errorf("the replay did not index the mended record; waiting: %s", waiting)
+	}
+}

@@ -1,0 +1,74 @@
+//go:build servers
+
+package system
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"time"
+
+	kafkago "github.com/segmentio/kafka-go"
+)
+
+// traffic makes short documents with edits, late versions, tombstones and 1%
+// unusable records, and knows which texts must be left in the end.
+type traffic struct {
+	random *rand.Rand
+	// sentences is the most that a document has.
+	sentences int
+	start     time.Time
+	made      int
+	ids       []string
+	texts     map[string]string
+}
+
+func newTraffic(seed uint64, sentences int) *traffic {
+	return &traffic{random: rand.New(rand.NewPCG(seed, 1)), sentences: sentences, start: time.Now().Add(-time.Hour), texts: map[string]string{}}
+}
+
+var unusableValues = []string{`{"id": "cut short", "text": "Ana`, "\x00\x00\x00\x00\x07\x02\xff", `{"id": "no text", "votes": 3}`, " "}
+
+func (tr *traffic) next() (message kafkago.Message, usable bool) {
+	tr.made++
+	message.Time = tr.start.Add(time.Duration(tr.made) * time.Millisecond)
+	if tr.made%100 == 50 {
+		message.Value = []byte(unusableValues[tr.made/100%len(unusableValues)])
+		return message, false
+	}
+	id, text, kind := fmt.Sprint("post-", tr.made), tr.text(), tr.random.IntN(100)
+	if kind < 25 && len(tr.ids) > 0 {
+		// Half of the changes follow their document closely, so that both are in flight together.
+		id = pick(tr.random, tr.ids[(len(tr.ids)-min(5, len(tr.ids)))*tr.random.IntN(2):]...)
+	} else {
+		tr.ids, kind = append(tr.ids, id), 100
+	}
+	message.Key, message.Value = []byte("key-"+id), fmt.Appendf(nil, `{"id": %q, "text": %q}`, id, text)
+	switch {
+	case kind < 5:
+		message.Value = nil
+		delete(tr.texts, id)
+	case kind < 10: // Older than every other version.
+		message.Time = tr.start.Add(-time.Duration(tr.made) * time.Millisecond)
+	default:
+		tr.texts[id] = text
+	}
+	return message, true
+}
+
+// text varies in length, so that an edit can leave surplus rows behind.
+func (tr *traffic) text() string {
+	sentences := make([]string, 1+tr.random.IntN(tr.sentences))
+	for i := range sentences {
+		sentences[i] = fmt.Sprintf(pick(tr.random, "Police arrested %s in %s.", "%s died in %s.", "Gunmen attacked %s near %s.", "%s flew to %s."),
+			tr.name(), pick(tr.random, "Porto", "Lagos", "Kyiv", "Lima", "Oslo", "Cairo", "Delhi", "Texas"))
+	}
+	return strings.Join(sentences, " ")
+}
+
+func (tr *traffic) name() string {
+	return pick(tr.random, "Ana", "Omar", "Mei", "Ivan", "Sara", "Tom") + " " + pick(tr.random, "Sil", "Ko", "Mar", "Ben", "Ha", "Lo") +
+		pick(tr.random, "va", "ren", "to", "li", "da", "ko") + pick(tr.random, "", "n", "s", "vic", "son", "z")
+}
+
+func pick(random *rand.Rand, choices ...string) string { return choices[random.IntN(len(choices))] }
