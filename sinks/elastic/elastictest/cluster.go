@@ -8,8 +8,10 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"io"
+	"maps"
 	"net/http"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -39,8 +41,8 @@ func New(t testing.TB) *Cluster {
 	c.Search.Bulk.Wait = 10 * time.Millisecond
 	c.Do(http.MethodGet, "_cluster/health", nil)
 	t.Cleanup(func() {
-		for index := range c.Do(http.MethodGet, "~-*/_alias", nil) {
-			c.Do(http.MethodDelete, index, nil)
+		if indices := c.Do(http.MethodGet, "~-*/_alias", nil); len(indices) > 0 {
+			c.Do(http.MethodDelete, strings.Join(slices.Collect(maps.Keys(indices)), ","), nil)
 		}
 		c.Try(http.MethodDelete, "_index_template/~-*", nil)
 	})

@@ -3,7 +3,6 @@ package elastictest
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"factmill/config"
 	"factmill/document"
@@ -87,61 +86,4 @@ func (s Sentence) Event(trigger string, e document.Event, roles ...document.Argu
 // Role gives a mention a role.
 func Role(role string, mention int) document.Argument {
 	return document.Argument{Role: role, Mention: mention, Confidence: 0.8}
-}
-
-// Stories returns a few invented articles and posts, published around a time,
-// with one of each thing that an analyst must be able to tell apart.
-func Stories(now time.Time) []*document.Document {
-	var all []*document.Document
-	day := func(ago int) string { return now.AddDate(0, 0, -ago).Format(time.DateOnly) }
-	story := func(id, topic, story string, ago int) *document.Document {
-		d := &document.Document{
-			ID: id, Topic: topic, Domain: topic, Story: story, Model: "test-1", Title: "About " + id,
-			Site: id + ".example", URL: "https://" + id + ".example/1", Published: now.AddDate(0, 0, -ago), Version: now,
-		}
-		all = append(all, d)
-		return d
-	}
-	arrest := func(d *document.Document, person, place string, at *document.Place, e document.Event) Sentence {
-		s := Add(d, "Police arrested "+person+" in "+place+" .")
-		e.Type = "Arrest"
-		police := s.Mention("Police", document.Mention{Type: "PER", Kind: document.Nominal})
-		s.Event("arrested", e, Role("agent", police), Role("person", s.Name(person, "PER", nil)), Role("place", s.Name(place, "GPE", at)))
-		return s
-	}
-	attack := func(d *document.Document, text string, e document.Event) {
-		s := Add(d, text)
-		e.Type = "Attack"
-		s.Event("bombed", e, Role("attacker", s.Name("Red Dawn", "ORG", nil)), Role("place", s.Name("Porto", "GPE", Porto)))
-	}
-
-	wire := story("wire", "news", "s1", 2)
-	arrest(wire, "Chidi Okafor", "Lagos", Lagos, document.Event{Date: day(3)})
-	arrest(wire, "Chidi Okafor", "Nigeria", Nigeria, document.Event{Date: day(3), Repeat: true})
-	arrest(story("reprint", "news", "s1", 2), "Chidi Okafor", "Lagos", Lagos, document.Event{Date: day(3)})
-	arrest(story("local", "news", "s2", 1), "Chidi Okafor", "Lagos", Lagos, document.Event{Confidence: 0.6})
-	arrest(story("archive", "news", "s3", 40), "Bola Eze", "Lagos", Lagos, document.Event{})
-	arrest(story("abroad", "news", "s4", 1), "Ana Silva", "Porto", Porto, document.Event{})
-	arrest(story("reply", "forum", "s5", 1), "Tunde Bello", "Lagos", Lagos, document.Event{}).Quoted = true
-
-	attack(story("anniversary", "news", "s6", 1), "Red Dawn bombed Porto in 1998 .", document.Event{Date: "1998"})
-	attack(story("denial", "news", "s7", 1), "Red Dawn never bombed Porto .", document.Event{Factuality: document.Negated})
-	attack(story("claim", "news", "s8", 1), "Officials said Red Dawn bombed Porto .", document.Event{Attributed: true})
-	attack(story("threat", "forum", "s9", 1), "Porto will be bombed by Red Dawn .", document.Event{Factuality: document.Future})
-
-	s := Add(story("flood", "news", "s10", 1), "Three farmers died near Lagos .")
-	farmers := s.Mention("farmers", document.Mention{Type: "PER", Kind: document.Nominal, Phrase: "three farmers"})
-	s.Event("died", document.Event{Type: "Die"}, Role("victim", farmers), Role("place", s.Name("Lagos", "GPE", Lagos)))
-
-	s = Add(story("profile", "news", "s11", 1), "Ana Silva leads Norvik Bank , which sponsors Riga United .")
-	silva, bank, club := s.Name("Ana Silva", "PER", nil), s.Name("Norvik Bank", "ORG", nil), s.Name("Riga United", "ORG", nil)
-	s.Relations = []document.Relation{
-		{Type: "Leads", Head: silva, Tail: bank, Stage: document.DA4JIE, Confidence: 0.9},
-		{Type: "sponsors", Head: bank, Tail: club, Stage: document.CausalGF, Confidence: 0.7},
-	}
-
-	foreign := story("foreign", "forum", "s12", 1)
-	foreign.Text, foreign.Foreign = "Das ist kein Englisch.", true
-	foreign.Note("the text is not English")
-	return all
 }
