@@ -18,7 +18,7 @@ type crf struct {
 
 func newCRF(p *nn.Params, name string, hidden, classes int, lean float64) crf {
 	tags := tagCount(classes)
-	return crf{classes, nn.ZeroLinear(p, name+".emit", hidden, tags), p.New(name+".transitions", nn.Constant(0), tags, tags), lean}
+	return crf{classes, nn.NoneLinear(p, name+".emit", hidden, tags), p.New(name+".transitions", nn.Constant(0), tags, tags), lean}
 }
 
 // tagged is a batch's tag scores, both on the device and in Go.
@@ -47,7 +47,7 @@ func (t tagged) spans(index int) []document.Words {
 
 // loss is the negative log probability of all taggings that the labels allow.
 // allowed has a [words, tags] table per sentence, or nil where nothing is known.
-func (t tagged) loss(allowed [][]bool) tensor.Tensor {
+func (t tagged) loss(allowed [][]float64) tensor.Tensor {
 	emissions, transitions := make([]float32, len(t.scores)), make([]float32, t.tags*t.tags)
 	total := 0.0
 	for i, table := range allowed {

@@ -81,8 +81,8 @@ type lattice struct {
 	logPartition                 float64
 }
 
-// sum runs forward-backward over the taggings that allowed permits; nil permits all.
-func (c chain) sum(emissions []float32, allowed []bool) lattice {
+// sum runs forward-backward with each tag of each word weighted by allowed, unless that is nil.
+func (c chain) sum(emissions []float32, allowed []float64) lattice {
 	size := len(emissions)
 	l := lattice{c, size / c.tags, make([]float64, size), make([]float64, size), make([]float64, size), 0}
 	for word := range l.words {
@@ -97,8 +97,9 @@ func (c chain) sum(emissions []float32, allowed []bool) lattice {
 		}
 		total := 0.0
 		for tag, score := range scores {
-			if allowed == nil || allowed[word*c.tags+tag] {
-				potential[tag] = math.Exp(float64(score) - top)
+			potential[tag] = math.Exp(float64(score) - top)
+			if allowed != nil {
+				potential[tag] *= allowed[word*c.tags+tag]
 			}
 			total += forward[tag] * potential[tag]
 		}

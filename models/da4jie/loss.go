@@ -14,7 +14,7 @@ import (
 // leaves unmarked costs nothing. Its labels must be in the schema.
 func (m *Extractor) Loss(e encoder.Encoding, trees [][]corpus.Arc, examples []corpus.Example) tensor.Tensor {
 	b := m.read(e, trees)
-	var entityTags, triggerTags [][]bool
+	var entityTags, triggerTags [][]float64
 	var entitySpans, triggerSpans [][]document.Words
 	for i, example := range examples {
 		entityTags, triggerTags = append(entityTags, m.entityTags(example)), append(triggerTags, m.triggerTags(example))

@@ -52,7 +52,7 @@ func newPairScorer(p *nn.Params, name string, hidden int, deps []string, events,
 		second:   nn.NewLinear(p, name+".second", hidden, spanWidth),
 		context:  nn.NewLinear(p, name+".context", hidden, contextWidth),
 		features: p.New(name+".features", nn.Normal(1), 4*len(deps)+3*buckets+events, contextWidth),
-		classify: nn.NewMLP(p, name+".classify", 4*spanWidth+5*contextWidth, pairHidden, classes),
+		classify: nn.NewDetector(p, name+".classify", 4*spanWidth+5*contextWidth, pairHidden, classes),
 	}
 }
 

@@ -15,14 +15,26 @@ type labelledSpan struct {
 	unsure bool
 }
 
-// allowedTags returns the [words, tags] table of tags that agree with partial
+// unmarkedWeight is a little under 1, so that a class which a corpus leaves
+// unmarked cannot become that corpus's way of saying "outside".
+const unmarkedWeight = 0.95
+
+// allowedTags returns the [words, tags] weights of the tags that agree with partial
 // labels, or nil if they say nothing. Of overlapping spans the longest counts.
-func allowedTags(words, classes int, marked func(class int) bool, spans []labelledSpan) []bool {
+func allowedTags(words, classes int, marked func(class int) bool, spans []labelledSpan) []float64 {
 	tags := tagCount(classes)
-	allowed := make([]bool, words*tags)
-	for i := range allowed {
-		allowed[i] = i%tags == outside || !marked(classOf(i%tags))
+	unlabelled := make([]float64, tags)
+	for tag := range unlabelled {
+		if tag == outside {
+			unlabelled[tag] = 1
+		} else if !marked(classOf(tag)) {
+			unlabelled[tag] = unmarkedWeight
+		}
 	}
+	if len(spans) == 0 && !slices.Contains(unlabelled, 0) {
+		return nil
+	}
+	allowed := slices.Repeat(unlabelled, words)
 	slices.SortStableFunc(spans, func(a, b labelledSpan) int { return cmp.Compare(b.End-b.First, a.End-a.First) })
 	taken := make([]bool, words)
 	for _, span := range spans {
@@ -32,30 +44,32 @@ func allowedTags(words, classes int, marked func(class int) bool, spans []labell
 		for word := span.First; word < span.End; word++ {
 			taken[word] = true
 			for tag := range tags {
-				allowed[word*tags+tag] = tag != outside && isInside(tag) == (word > span.First) && span.may(classOf(tag))
+				allowed[word*tags+tag] = 0
+				if tag != outside && isInside(tag) == (word > span.First) && span.may(classOf(tag)) {
+					allowed[word*tags+tag] = 1
+				}
 			}
 		}
 	}
 	for _, span := range spans {
 		for word := span.First; span.unsure && word < span.End; word++ {
 			for tag := 1; tag < tags && !taken[word]; tag++ {
-				allowed[word*tags+tag] = allowed[word*tags+tag] || span.may(classOf(tag))
+				if span.may(classOf(tag)) {
+					allowed[word*tags+tag] = 1
+				}
 			}
 		}
 	}
 	// A labelled span ends where its label ends.
 	for word := 1; word < words; word++ {
 		for class := 0; taken[word-1] && !taken[word] && class < classes; class++ {
-			allowed[word*tags+inside(class)] = false
+			allowed[word*tags+inside(class)] = 0
 		}
-	}
-	if !slices.Contains(allowed, false) {
-		return nil
 	}
 	return allowed
 }
 
-func (m *Extractor) entityTags(example corpus.Example) []bool {
+func (m *Extractor) entityTags(example corpus.Example) []float64 {
 	describe := func(class int) (entityType string, name bool) {
 		return m.schema.Entities[class/2], class == entityClass(class/2, true)
 	}
@@ -72,7 +86,7 @@ func (m *Extractor) entityTags(example corpus.Example) []bool {
 	}, spans)
 }
 
-func (m *Extractor) triggerTags(example corpus.Example) []bool {
+func (m *Extractor) triggerTags(example corpus.Example) []float64 {
 	var spans []labelledSpan
 	for _, event := range example.Events {
 		spans = append(spans, labelledSpan{event.Trigger, func(class int) bool { return m.schema.Events[class].Name == event.Type }, event.Unsure})

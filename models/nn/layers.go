@@ -2,6 +2,7 @@ package nn
 
 import (
 	"math"
+	"math/rand/v2"
 
 	"factmill/models/tensor"
 )
@@ -17,6 +18,12 @@ func NewLinear(p *Params, name string, in, out int) Linear {
 // ZeroLinear starts with no effect.
 func ZeroLinear(p *Params, name string, in, out int) Linear {
 	return newLinear(p, name, in, out, Constant(0), Constant(0))
+}
+
+// NoneLinear starts out answering its first class, "none". A partial label
+// accepts any unmarked class as well, and from an even start those would take over.
+func NoneLinear(p *Params, name string, in, out int) Linear {
+	return newLinear(p, name, in, out, Constant(0), func(_ *rand.Rand, class int) float32 { return -6 * float32(min(class, 1)) })
 }
 
 // PretrainedLinear comes from a checkpoint.
@@ -37,6 +44,11 @@ type MLP struct{ hidden, output Linear }
 // NewMLP starts with equal scores for all classes.
 func NewMLP(p *Params, name string, in, hidden, out int) MLP {
 	return MLP{NewLinear(p, name+".hidden", in, hidden), ZeroLinear(p, name+".output", hidden, out)}
+}
+
+// NewDetector is an MLP that starts out answering its first class, "none".
+func NewDetector(p *Params, name string, in, hidden, out int) MLP {
+	return MLP{NewLinear(p, name+".hidden", in, hidden), NoneLinear(p, name+".output", hidden, out)}
 }
 
 // Forward maps [..., in] to [..., out].

@@ -1,1 +1,9 @@
 encoder: sentence-transformers/all-MiniLM-L6-v2
+batch_pieces: 640
+encoder_rate: 2e-4
+head_rate: 1.2e-3
+phases:
+  # The parser leads, since the extractor reads its trees.
+  - rate: [1, 1]
+    passes: {ud-ewt: 1.5, wikievents: 1, m2e2: 0.6, maven: 0.3, redocred: 0.7, re3d: 1,
+             worldwide: 0.15, btc: 0.2, wnut17: 0.2, sentences: 1.5}

@@ -61,13 +61,13 @@ func (j Joint) Run(ctx context.Context) error {
 	}
 	defer model.Close()
 
-	items := map[string][]item{}
+	decks := map[string]*deck{}
 	for name, examples := range j.Data {
-		items[name] = itemsOf(model, examples)
+		decks[name] = newDeck(itemsOf(model, examples), j.Seed, name)
 	}
 	var phases []Phase
 	for i, mix := range j.Phases {
-		batches := plan(items, mix.Passes, j.BatchPieces, rand.New(rand.NewPCG(j.Seed, uint64(i))))
+		batches := plan(decks, mix.Passes, j.BatchPieces, rand.New(rand.NewPCG(j.Seed, uint64(i))))
 		if len(batches) == 0 {
 			return fmt.Errorf("phase %d has nothing to train on: its sentences carry no labels, or it has too few passes", i+1)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"hash/crc32"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -21,24 +22,38 @@ type item struct {
 	parse   bool
 }
 
+// deck deals a corpus in shuffled passes, and goes on across phases.
+type deck struct {
+	items  []item
+	random *rand.Rand
+	left   []int
+}
+
+func newDeck(items []item, seed uint64, name string) *deck {
+	return &deck{items: items, random: rand.New(rand.NewPCG(seed, uint64(crc32.ChecksumIEEE([]byte(name)))))}
+}
+
+func (d *deck) deal() item {
+	if len(d.left) == 0 {
+		d.left = d.random.Perm(len(d.items))
+	}
+	next := d.items[d.left[0]]
+	d.left = d.left[1:]
+	next.example.Words = recase(next.example.Words, d.random)
+	return next
+}
+
 // plan returns a phase's batches. Each holds items of one task and similar length.
-func plan(corpora map[string][]item, passes map[string]float64, budget int, random *rand.Rand) [][]item {
+func plan(decks map[string]*deck, passes map[string]float64, budget int, random *rand.Rand) [][]item {
 	type timed struct {
 		item
 		at float64
 	}
 	var all []timed
 	for _, name := range slices.Sorted(maps.Keys(passes)) {
-		items := corpora[name]
-		count := int(passes[name] * float64(len(items)))
-		var order []int
+		count := int(passes[name] * float64(len(decks[name].items)))
 		for i := range count {
-			if i%len(items) == 0 {
-				order = random.Perm(len(items))
-			}
-			drawn := items[order[i%len(items)]]
-			drawn.example.Words = recase(drawn.example.Words, random)
-			all = append(all, timed{drawn, (float64(i) + 0.5) / float64(count)})
+			all = append(all, timed{decks[name].deal(), (float64(i) + 0.5) / float64(count)})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b timed) int { return cmp.Compare(a.at, b.at) })
