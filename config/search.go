@@ -64,52 +64,31 @@ func defaultSearch() Search {
 
 var indexNamePart = regexp.MustCompile(`^[a-z0-9][a-z0-9_-]{0,99}$`)
 
-const indexNameRule = "use up to 100 lower-case letters, digits, hyphens and underscores, with a letter or digit first"
-
-// CheckGeneration reports whether name can name a generation of indices.
-func CheckGeneration(name string) error {
-	if !indexNamePart.MatchString(name) {
-		return fmt.Errorf("%q cannot name a generation: %s", name, indexNameRule)
-	}
-	return nil
-}
+const indexNameRule = "cannot be part of an index name: use up to 100 lower-case letters, digits, hyphens and underscores, with a letter or digit first"
 
 func (s Search) validate() error {
-	for _, rule := range []struct {
-		broken bool
-		reason string
-	}{
-		{len(s.Addresses) == 0, "search.addresses is empty: list at least one, such as http://127.0.0.1:9200"},
-		{s.APIKey.IsSet() && s.Username != "", "search has both api_key and username: keep one"},
-		{s.Password.IsSet() != (s.Username != ""), "search.username and search.password go together: give both or neither"},
-		{s.Timeout <= 0, "search.timeout must be above zero, such as 30s"},
-		{!indexNamePart.MatchString(s.Prefix), fmt.Sprintf("search.prefix %q cannot start an index name: %s", s.Prefix, indexNameRule)},
-		{s.Shards < 1, "search.shards must be at least 1"},
-		{s.Replicas < 0, "search.replicas cannot be negative"},
-		{s.Bulk.Documents < 1, "search.bulk.documents must be at least 1"},
-		{s.Bulk.Size < KiB, "search.bulk.size must be at least 1KiB: give it a unit, such as 4MiB"},
-		{s.Bulk.Wait < 0, "search.bulk.wait cannot be negative"},
-	} {
-		if rule.broken {
-			return errors.New(rule.reason)
-		}
-	}
-	if s.Generation != "" {
-		if err := CheckGeneration(s.Generation); err != nil {
-			return fmt.Errorf("search.generation: %w", err)
-		}
-	}
+	faults := []error{brokenRules([]settingRule{
+		{"search.addresses", len(s.Addresses) > 0, "is empty: list at least one, such as http://127.0.0.1:9200"},
+		{"search.api_key", !s.APIKey.IsSet() || s.Username == "", "and search.username are both set: keep one"},
+		{"search.username", s.Password.IsSet() == (s.Username != ""), "and search.password go together: give both or neither"},
+		{"search.timeout", s.Timeout > 0, "must be above zero, such as 30s"},
+		{"search.prefix", indexNamePart.MatchString(s.Prefix), indexNameRule},
+		{"search.generation", s.Generation == "" || indexNamePart.MatchString(s.Generation), indexNameRule},
+		{"search.shards", s.Shards >= 1, "must be at least 1"},
+		{"search.replicas", s.Replicas >= 0, "cannot be negative"},
+		{"search.bulk.documents", s.Bulk.Documents >= 1, "must be at least 1"},
+		{"search.bulk.size", s.Bulk.Size >= KiB, "must be at least 1KiB: give it a unit, such as 4MiB"},
+		{"search.bulk.wait", s.Bulk.Wait >= 0, "cannot be negative"},
+	})}
 	for i, address := range s.Addresses {
 		if err := checkHTTPAddress(address); err != nil {
-			return fmt.Errorf("search.addresses: entry %d %w", i+1, err)
+			faults = append(faults, fmt.Errorf("search.addresses: entry %d %w", i+1, err))
 		}
 	}
-	if s.Kibana.Address != "" {
-		if err := checkHTTPAddress(s.Kibana.Address); err != nil {
-			return fmt.Errorf("search.kibana.address %w", err)
-		}
+	if err := checkHTTPAddress(s.Kibana.Address); err != nil && s.Kibana.Address != "" {
+		faults = append(faults, fmt.Errorf("search.kibana.address %w", err))
 	}
-	return nil
+	return errors.Join(faults...)
 }
 
 // checkHTTPAddress never repeats the address, which may hold a password.

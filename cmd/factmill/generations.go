@@ -94,7 +94,7 @@ func reportPromotion(out io.Writer, name string, p elastic.Promoted) error {
 		report += fmt.Sprintf(" It got %s and %s from generation %s.", counted(p.Deletions, "deletion"), counted(p.Copied, "document"), p.From)
 	}
 	if p.Missing > 0 {
-		report += fmt.Sprintf(" Left behind, by --drop-missing or as half written: %s.", counted(p.Missing, "document"))
+		report += fmt.Sprintf(" Not copied: %s.", counted(p.Missing, "document"))
 	}
 	_, err := fmt.Fprintln(out, report)
 	return err

@@ -110,7 +110,6 @@ func (c *carrier) copy(ctx context.Context, w *writer, ids []string) error {
 	if err != nil {
 		return err
 	}
-	c.result.Missing += len(ids) - len(changes)
 	if err := w.apply(ctx, changes); err != nil {
 		return err
 	}
@@ -125,9 +124,10 @@ func (c *carrier) copy(ctx context.Context, w *writer, ids []string) error {
 	return nil
 }
 
-// load reads whole documents back as changes. It leaves out one whose facts are
-// not all of its row's revision: a service is writing it, and will write it
-// again in the generation that is live when it has finished.
+// load reads whole documents back as changes. Facts that are not of their row's
+// revision show a write that is under way, so the first pass leaves that
+// document for the second. The second takes what there is: a writer that still
+// lives will write it again in the new generation, and a dead one never will.
 func (c *carrier) load(ctx context.Context, ids []string) ([]*change, error) {
 	rows, err := c.x.client.fetch(ctx, c.from.writeAlias(documents), ids)
 	if err != nil {
@@ -154,6 +154,9 @@ func (c *carrier) load(ctx context.Context, ids []string) ([]*change, error) {
 			return nil, err
 		}
 	}
+	for _, loaded := range changes {
+		loaded.countFacts()
+	}
 	return changes, nil
 }
 
@@ -171,11 +174,11 @@ func (c *carrier) loadFacts(ctx context.Context, k kind, changes []*change) (com
 	for _, loaded := range changes {
 		count := loaded.ledger.Rows.of(k)
 		for _, row := range rows[:count] {
-			if row.Found && row.Version == loaded.revision {
+			if row.Found && (row.Version == loaded.revision || c.caughtUp) {
 				loaded.facts[k] = append(loaded.facts[k], encode(row.Source))
 			}
 		}
-		if rows = rows[count:]; len(loaded.facts[k]) == count {
+		if rows = rows[count:]; len(loaded.facts[k]) == count || c.caughtUp {
 			complete = append(complete, loaded)
 		}
 	}

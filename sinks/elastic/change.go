@@ -96,6 +96,10 @@ type change struct {
 	err     error
 }
 
+func (c *change) countFacts() {
+	c.ledger.Rows = counts{len(c.facts[entities]), len(c.facts[relations]), len(c.facts[events])}
+}
+
 // identity hashes, because an id over 512 bytes fails a whole bulk request.
 func identity(sort, topic, value string) string {
 	sum := sha256.Sum256([]byte(sort + "\x00" + topic + "\x00" + value))

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -41,10 +42,13 @@ func (s Selection) query() (object, error) {
 	return object{"bool": object{"filter": filters}}, nil
 }
 
-// anySite matches sites in any letter case, with or without "www.".
+// anySite matches sites in any letter case, with or without "www.", and takes an address for its host.
 func anySite(sites []string) object {
 	var spellings []object
 	for _, site := range sites {
+		if u, err := url.Parse(site); err == nil && u.Host != "" && strings.Trim(u.Path, "/") == "" {
+			site = u.Hostname()
+		}
 		site = strings.TrimPrefix(strings.ToLower(site), "www.")
 		for _, spelling := range []string{site, "www." + site} {
 			spellings = append(spellings, term("site", object{"value": spelling, "case_insensitive": true}))

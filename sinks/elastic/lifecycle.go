@@ -93,7 +93,7 @@ type Promoted struct {
 	Copied int
 	// Deletions counts the markers that it lacked.
 	Deletions int
-	// Missing counts documents that were not copied: by request, or because their rows are incomplete.
+	// Missing counts the documents that DropMissing left behind.
 	Missing int
 }
 

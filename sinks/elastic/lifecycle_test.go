@@ -116,7 +116,7 @@ func TestErase(t *testing.T) {
 	}{
 		{Selection{IDs: []string{"a"}, Topics: []string{"another"}}, ""},
 		{Selection{Authors: []string{"kim"}, Sites: []string{"WWW.One.example"}}, "a"},
-		{Selection{Sites: []string{"two.example"}}, "b c"},
+		{Selection{Sites: []string{"https://two.example/"}}, "b c"},
 		{Selection{Before: epoch}, "d"},
 		{Selection{IDs: []string{"e*"}}, "e*"},
 	} {
@@ -205,7 +205,17 @@ func TestAWriteDuringTheSwapEndsUpLive(t *testing.T) {
 	d := r.put("a", "", 1, 3)
 	r.write(d)
 	r.expect(d)
-	if promoted.Copied != 0 || promoted.Missing != 1 {
-		t.Errorf("a half-written document gave %+v", promoted)
+	if promoted.From != firstGeneration {
+		t.Errorf("the promotion gave %+v", promoted)
 	}
+
+	// A replica that lost its partition claims a finished document once more, and dies.
+	only := r.put("b", "", 1, 2)
+	r.write(only)
+	ctx, crash := context.WithCancel(t.Context())
+	r.proxy.set(onFacts(func(e *exchange) bool { crash(); return e.reply(503, nil) }))
+	r.run(ctx, only)
+	r.proxy.set(nil)
+	must(r.indices().Promote(t.Context(), Promotion{Generation: firstGeneration}))
+	r.expect(d, only)
 }

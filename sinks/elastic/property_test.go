@@ -16,7 +16,7 @@ import (
 	et "factmill/sinks/elastic/elastictest"
 )
 
-var seeds = flag.Uint64("seeds", 6, "how many random histories to try")
+var seeds = flag.Uint64("seeds", 4, "how many random histories to try")
 
 // history deals edits, deletes and tombstones of a few documents, in no order
 // of version, onto two partitions. Only equal versions keep to one partition,

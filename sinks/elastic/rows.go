@@ -99,7 +99,7 @@ func (l layout) fill(c *change, d *document.Document) {
 			c.facts[events] = append(c.facts[events], encode(src.eventRow(s, e, l.roles)))
 		}
 	}
-	c.ledger.Rows = counts{len(c.facts[entities]), len(c.facts[relations]), len(c.facts[events])}
+	c.countFacts()
 }
 
 func (l layout) origin(id string, d *document.Document, limit int) origin {

@@ -89,9 +89,13 @@ func (s *Sink) Prepare(ctx context.Context) error {
 func (s *Sink) Run(ctx context.Context, items <-chan Item) error {
 	for open := true; open; {
 		var batch []Item
-		batch, open = s.gather(ctx, items)
-		if err := s.write(ctx, batch); err != nil {
-			return err
+		if batch, open = s.gather(ctx, items); len(batch) > 0 {
+			if err := s.write(ctx, batch); err != nil {
+				return err
+			}
+		} else if open {
+			_, err := s.indices.withPatience(none).target(ctx)
+			s.indices.client.health.set(err)
 		}
 	}
 	return ctx.Err()
@@ -123,11 +127,6 @@ func (s *Sink) gather(ctx context.Context, items <-chan Item) (batch []Item, ope
 
 func (s *Sink) write(ctx context.Context, batch []Item) error {
 	client := s.indices.client
-	if len(batch) == 0 {
-		_, err := s.indices.withPatience(none).target(ctx)
-		client.health.set(err)
-		return nil
-	}
 	start := time.Now()
 	changes := make([]*change, len(batch))
 	for i, item := range batch {
