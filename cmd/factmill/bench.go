@@ -53,6 +53,7 @@ func (a *app) bench(cmd *cobra.Command, paths []string, alone int) (offline.Repo
 	if err != nil {
 		return offline.Report{}, err
 	}
+	defer model.Close()
 	startup := time.Since(started)
 	report, err := offline.Bench(cmd.Context(), runner, source, alone)
 	report.Model, report.Device = model.Version(), model.Device()

@@ -48,10 +48,11 @@ func (a *app) extract(cmd *cobra.Command, paths []string, out output) error {
 	if err != nil {
 		return err
 	}
-	_, runner, err := a.openRunner()
+	model, runner, err := a.openRunner()
 	if err != nil {
 		return err
 	}
+	defer model.Close()
 	if len(paths) == 0 && isTerminal(cmd.InOrStdin()) {
 		slog.Info("reading standard input: type some text and end it with Ctrl-D")
 	}

@@ -1,30 +1,26 @@
 package main
 
 import (
-	"errors"
-
-	"factmill/document"
 	"factmill/stages"
+	"factmill/stages/extract"
 )
 
-// loadedModel is a model that is ready to serve.
-type loadedModel interface {
-	stages.Model
-	Schema() document.Schema
-	Device() string
-}
-
 // openModel loads the configured weights onto the configured device.
-func (a *app) openModel() (loadedModel, error) {
-	return nil, errors.New("this build has no model stage")
+func (a *app) openModel() (*extract.Model, error) {
+	m := a.config.Model
+	return extract.Open(extract.Options{Dir: m.Dir, Encoder: m.Encoder, Device: m.Device, Threads: m.Threads})
 }
 
-// openRunner loads the model and builds the stages around it.
-func (a *app) openRunner() (loadedModel, *stages.Runner, error) {
+// openRunner loads the model, which the caller closes, and builds the stages around it.
+func (a *app) openRunner() (*extract.Model, *stages.Runner, error) {
 	model, err := a.openModel()
 	if err != nil {
 		return nil, nil, err
 	}
 	runner, err := stages.New(a.config, stages.Options{Model: model, Device: model.Device()})
-	return model, runner, err
+	if err != nil {
+		model.Close()
+		return nil, nil, err
+	}
+	return model, runner, nil
 }
