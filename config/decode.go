@@ -60,7 +60,11 @@ func (d *decoder) parse(source yamlSource, text string, s setting) {
 		if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
 			origin, cause = source.at(syntax.GetToken().Position.Line), quotedText.ReplaceAllString(syntax.GetMessage(), "…")
 		}
-		d.report(origin, s, fmt.Errorf("not valid YAML: %s (indent with spaces, and quote values that hold symbols)", cause))
+		advice := "indent with spaces, and quote values that hold symbols"
+		if before, _, found := strings.Cut(text, "\u00a0"); found { // pasted from a web page, and invisible
+			advice = fmt.Sprintf("line %d has a no-break space: type a plain one", 1+strings.Count(before, "\n"))
+		}
+		d.report(origin, s, fmt.Errorf("not valid YAML: %s (%s)", cause, advice))
 		return
 	}
 	source.anchors = map[string]ast.Node{}

@@ -48,6 +48,9 @@ func Load(path string, overrides ...Override) (Config, error) {
 	if err := errors.Join(d.faults...); err != nil {
 		return Config{}, err
 	}
+	for _, keyword := range []*string{&cfg.Model.Device, &cfg.Log.Level, &cfg.Log.Format} {
+		*keyword = strings.ToLower(*keyword)
+	}
 	if err := cfg.Validate(); err != nil {
 		return Config{}, d.locate(err)
 	}
