@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -66,7 +67,9 @@ func Open(path string) iter.Seq2[Entry, error] {
 // is yielded as it is, for the decoder to refuse.
 func Read(name string, r io.Reader) iter.Seq2[Entry, error] {
 	return func(yield func(Entry, error) bool) {
+		empty := true
 		emit := func(line int, value []byte, err error) bool {
+			empty = false
 			entry := Entry{Record: record.Record{Value: value}, File: name, Line: line}
 			if err == nil && len(value) > config.MaxRecordBytes {
 				err = record.ErrTooLarge
@@ -78,6 +81,8 @@ func Read(name string, r io.Reader) iter.Seq2[Entry, error] {
 		}
 		if err := read(name, r, emit); err != nil {
 			emit(0, nil, err)
+		} else if empty {
+			slog.Warn("the input holds no documents", "file", name)
 		}
 	}
 }

@@ -101,6 +101,7 @@ func TestFaultsAreNamedAndTheRestGoesOn(t *testing.T) {
 		{"a.csv", "id,text\n1,Nu\xf1ez\n2,Two\n", []string{"2!", "UTF-8", "3=Two"}},
 		{"a.csv", "id,text\n1,\"One\n2,Two\n3,Three\n", []string{"2!", "lines 2 to 4"}},
 		{"a.csv", "id,text\n1,\"" + huge, []string{"4 MiB"}},
+		{"a.csv", "text,id\nOne,1\nExported today\n", []string{"2=One 3!", "one cell"}},
 		{"a.csv", "ref,words\n1,One\n", []string{"2!", "ref, words"}},
 		{"a.txt", huge, []string{"4 MiB"}},
 		{"a.xlsx", "PK\x03\x04", []string{"Excel"}},

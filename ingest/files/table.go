@@ -165,6 +165,9 @@ func rowJSON(header, cells []string) ([]byte, error) {
 	if extra := cells[min(len(header), len(cells)):]; !isEmpty(strings.Join(extra, "")) {
 		return nil, fmt.Errorf("the row has %d cells and the header %d: put quotation marks around text that holds the separator", len(cells), len(header))
 	}
+	if len(cells) == 1 && len(header) > 1 {
+		return nil, fmt.Errorf("%.40q is one cell, and the header has %d: remove the line, or use the header's separator", cells[0], len(header))
+	}
 	row := map[string]string{}
 	for i, cell := range cells[:min(len(header), len(cells))] {
 		if name := strings.TrimSpace(header[i]); row[name] == "" {

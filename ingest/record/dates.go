@@ -29,9 +29,8 @@ func dateValue(value gjson.Result) string {
 	return text
 }
 
-// setTimes expects the record's own time in doc.Version.
 func (d *Decoder) setTimes(doc *document.Document, found dates) {
-	doc.Published = doc.Version
+	doc.Published = doc.Received
 	// An Atom entry need only say when it was updated.
 	if spelled := cmp.Or(found.published, found.updated); spelled != "" {
 		var err error
@@ -61,7 +60,8 @@ func (d *Decoder) readUpdate(text string) (time.Time, error) {
 
 var (
 	errUnreadable = errors.New("its spelling is unknown; write it as 2026-03-04T09:00:00Z, or set the topic's date_layout")
-	errAmbiguous  = errors.New("the order of day and month is ambiguous; write it as 2026-03-04, or set the topic's date_layout")
+	errAmbiguous  = errors.New("the order of day and month is ambiguous; write it as 2026-03-04, " +
+		"or set the topic's date_layout to 2/1/2006 (day first) or 1/2/2006 (month first)")
 )
 
 // readDate takes a time without a zone as UTC.
@@ -104,6 +104,9 @@ func readNumber(text string) (time.Time, error) {
 		}
 	}
 	number, err := strconv.ParseFloat(text, 64)
+	if err == nil && number >= 1e4 && number < 1e5 {
+		return time.Time{}, errors.New("it is a count of days, whose start differs between spreadsheets and databases; export it as a date")
+	}
 	if err != nil || number < 1e8 || number > 9e18 {
 		return time.Time{}, errUnreadable
 	}

@@ -38,7 +38,7 @@ func TestDoubtfulDatesAreNotedAndLeftOut(t *testing.T) {
 	for spelled, cause := range map[string]string{
 		"03/04/2026": "ambiguous", "3-4-2026 9:00": "ambiguous", "14/03/26": "ambiguous", "2026-03-04 09:00 IST": "IST",
 		"yesterday": "spelling", "2026": "spelling", "March 2026": "spelling", "2026-03": "spelling", "March 4": "spelling", "4 March 09:00": "spelling",
-		"46085": "spelling", "2026-02-30": "spelling", "9999-12-31": "year",
+		"46085": "spreadsheets", "2026-02-30": "spelling", "9999-12-31": "year",
 	} {
 		doc := mustDecode(t, "", `{"text": "a", "date": "`+spelled+`"}`)
 		if !doc.Published.IsZero() || len(doc.Notes) != 1 || !strings.Contains(doc.Notes[0], spelled) || !strings.Contains(doc.Notes[0], cause) {

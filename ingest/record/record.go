@@ -46,10 +46,11 @@ func (d *Decoder) Decode(r Record) (*document.Document, error) {
 		return nil, ErrTooLarge
 	}
 	doc := &document.Document{
-		Topic:   cmp.Or(r.Topic, d.topic.Name),
-		Domain:  d.topic.Domain,
-		Key:     keyText(r.Key),
-		Version: r.Time.UTC(),
+		Topic:    cmp.Or(r.Topic, d.topic.Name),
+		Domain:   d.topic.Domain,
+		Key:      keyText(r.Key),
+		Version:  r.Time.UTC(),
+		Received: r.Time.UTC(),
 	}
 	content, err := unwrap(r.Value)
 	if err != nil {
@@ -70,6 +71,7 @@ func (d *Decoder) Decode(r Record) (*document.Document, error) {
 		doc.Note("bytes that are not UTF-8 were replaced by \ufffd: have the source write UTF-8")
 	}
 	if doc.Deleted {
+		doc.ByKey = doc.ID == "" && doc.Key != ""
 		if doc.ID = cmp.Or(doc.ID, keyID(r.Key), doc.URL); doc.ID == "" {
 			return nil, errors.New("the tombstone or delete event has no key and no id, so it names no document: give the record a key")
 		}

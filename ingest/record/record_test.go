@@ -171,7 +171,10 @@ func TestDeletes(t *testing.T) {
 	} {
 		doc, err := NewDecoder(config.Topic{}).Decode(Record{Key: []byte(key), Value: value, Time: recordTime})
 		if err != nil || !doc.Deleted || doc.ID != "12" || doc.Key != key || doc.Body != "" || !doc.Version.Equal(recordTime) {
-			t.Errorf("%s: got %+v, %v", value, doc, err)
+			t.Fatalf("%s: got %+v, %v", value, doc, err)
+		}
+		if hasID := strings.Contains(string(value), `"id"`); doc.ByKey == hasID || !doc.Received.Equal(recordTime) {
+			t.Errorf("%s: by key %v, received %v", value, doc.ByKey, doc.Received)
 		}
 	}
 	if doc, err := NewDecoder(config.Topic{}).Decode(Record{}); err == nil {

@@ -88,9 +88,14 @@ func cutQuoteMarks(line string) (rest string, quoted bool) {
 	return rest, true
 }
 
+var colourCode = regexp.MustCompile(`\x1b\[[0-9;]*[mK]`)
+
 // normalize makes text valid UTF-8 with plain spaces and newlines, and drops
 // the invisible characters that would split or disguise a word.
 func normalize(text string) string {
+	if strings.Contains(text, "\x1b[") {
+		text = colourCode.ReplaceAllString(text, "")
+	}
 	return strings.Map(func(r rune) rune {
 		switch r {
 		case '\n', '\t':

@@ -55,7 +55,7 @@ func TestMarkupBecomesText(t *testing.T) {
 		"**Note**\n\n    An indented paragraph.\n\n1998. A bomb fell.":              "Note\n\nAn indented paragraph.\n\n1998. A bomb fell.",
 		"a | b\n---|---\nAna | Porto":                                               "a\n\nb\n\nAna\n\nPorto",
 		"[b]Fire[/b] at [url=https://a.example]the mill[/url][img]x.png[/img]":      "Fire at the mill",
-		"\ufeff One\u00ad \r\n\r\n\r\n\tT\u200bwo\x00\x1b \xff":                     "One\n\nTwo \ufffd",
+		"\ufeff \x1b[1;32mOne\x1b[0m\u00ad \r\n\r\n\r\n\tT\u200bwo\x00\x1b \xff":    "One\n\nTwo \ufffd",
 	} {
 		if got := cleaned("", body).Text; got != want {
 			t.Errorf("%q\ngot  %q\nwant %q", body, got, want)

@@ -1,7 +1,6 @@
 package clean
 
 import (
-	"html"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -109,12 +108,24 @@ func markdownToHTML(text string, withTags bool) string {
 	var out strings.Builder
 	for text != "" {
 		window := firstWindow(text)
-		if err := markdown.Convert([]byte(window), &out); err != nil {
-			out.WriteString(html.EscapeString(window))
+		if isTangled(window) || markdown.Convert([]byte(window), &out) != nil {
+			out.WriteString(strings.ReplaceAll(window, "<", "&lt;"))
 		}
 		text = text[len(window):]
 	}
 	return out.String()
+}
+
+// isTangled finds what nobody writes as Markdown and goldmark is slowest on: a
+// mass of unclosed links, and a table whose rows it would pad to hundreds of cells.
+func isTangled(window string) bool {
+	const most = 100
+	for line := range strings.Lines(window) {
+		if strings.Count(line, "|") > most {
+			return true
+		}
+	}
+	return strings.Count(window, "](")-strings.Count(window, ")") > most
 }
 
 // firstWindow ends at the last paragraph, line, sentence or word that fits.

@@ -17,6 +17,9 @@ import (
 	"factmill/document"
 )
 
+// maxTokens bounds memory. The largest record holds fewer, unless it is mostly punctuation.
+const maxTokens = 1_000_000
+
 // Document fills in the Sentences of a cleaned document. A foreign or deleted
 // document gets none. It is safe for concurrent use.
 func Document(d *document.Document) {
@@ -24,8 +27,12 @@ func Document(d *document.Document) {
 	if d.Foreign || d.Deleted {
 		return
 	}
+	words, whole := firstWords(d.Text, maxTokens)
+	if !whole {
+		d.Note("only the first %d tokens were analysed", maxTokens)
+	}
 	quotes := d.Quotes
-	for paragraph := range paragraphs(d.Text, Words(d.Text)) {
+	for paragraph := range paragraphs(d.Text, words) {
 		for tokens := range sentences(d.Text, paragraph) {
 			span := document.Span{Start: tokens[0].Start, End: tokens[len(tokens)-1].End}
 			for len(quotes) > 0 && quotes[0].End <= span.Start {

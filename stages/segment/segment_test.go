@@ -96,6 +96,13 @@ func TestLongRunsAreOneToken(t *testing.T) {
 	}
 }
 
+func TestTooManyTokensAreNoted(t *testing.T) {
+	d := &document.Document{Text: strings.Repeat("()", maxTokens)}
+	if Document(d); len(d.Sentences[0].Tokens) != maxTokens || len(d.Notes) != 1 {
+		t.Errorf("got %d tokens, notes %q", len(d.Sentences[0].Tokens), d.Notes)
+	}
+}
+
 // checkOffsets holds for any text: tokens are in order, slice to their text and cover all but white space.
 func checkOffsets(t *testing.T, text string) {
 	t.Helper()

@@ -12,25 +12,36 @@ import (
 // Words splits text into tokens, with byte offsets into it. It is safe for
 // concurrent use.
 func Words(sentence string) []document.Token {
-	t := tokenizer{text: sentence, tokens: make([]document.Token, 0, strings.Count(sentence, " ")*5/4+2)}
-	for t.at < len(t.text) {
+	tokens, _ := firstWords(sentence, len(sentence))
+	return tokens
+}
+
+// firstWords stops after about limit tokens, and reports whether it reached the end of the text.
+func firstWords(text string, limit int) (tokens []document.Token, whole bool) {
+	t := tokenizer{text: text, limit: limit}
+	for t.at < len(t.text) && len(t.spans) < limit {
 		t.at += prefixLen(t.text[t.at:], unicode.IsSpace)
 		t.chunk(t.at + prefixLen(t.text[t.at:], isNotSpace))
 	}
-	return t.tokens
+	// A token is five times the size of its span, so tokens are allocated once.
+	tokens = make([]document.Token, len(t.spans))
+	for i, span := range t.spans {
+		tokens[i] = document.Token{Span: span, Text: text[span.Start:span.End]}
+	}
+	return tokens, t.at == len(text)
 }
 
 type tokenizer struct {
-	text   string
-	at     int
-	tokens []document.Token
+	text  string
+	at    int
+	spans []document.Span
+	limit int
 }
 
 // emit makes a token of the next n bytes.
 func (t *tokenizer) emit(n int) {
-	span := document.Span{Start: t.at, End: t.at + n}
-	t.tokens = append(t.tokens, document.Token{Span: span, Text: t.text[span.Start:span.End]})
-	t.at = span.End
+	t.spans = append(t.spans, document.Span{Start: t.at, End: t.at + n})
+	t.at += n
 }
 
 // chunk splits the text up to end, which holds no white space. A matcher either
@@ -38,7 +49,7 @@ func (t *tokenizer) emit(n int) {
 func (t *tokenizer) chunk(end int) {
 	start := t.at
 	mayHoldAddress := strings.Contains(t.text[start:end], "@")
-	for t.at < end {
+	for t.at < end && len(t.spans) < t.limit {
 		rest := t.text[t.at:end]
 		n := max(urlLen(rest), blobLen(rest))
 		if n == 0 && mayHoldAddress {
