@@ -37,6 +37,9 @@ func (s *Service) Healthy() error {
 	if consumer := s.consumer.Load(); consumer != nil {
 		return consumer.Stalled(limit)
 	}
+	if time.Since(s.started) > limit {
+		return s.Ready()
+	}
 	return nil
 }
 

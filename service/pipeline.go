@@ -14,14 +14,20 @@ import (
 	"factmill/stages"
 )
 
-// failureBatch is the most dead letters that wait, and that are written together.
-const failureBatch = 16
+const (
+	// failureBatch is the most dead letters that wait, and that are written together.
+	failureBatch = 16
+	// heldBytes bounds the records that are kept in case they become dead
+	// letters. The stages bound text, which may be a small part of a record.
+	heldBytes = 64 << 20
+)
 
 // delivery is the acknowledgement that travels beside a document.
 type delivery struct {
 	message *kafka.Message
 	// original is the message's own record, or the one that its dead letter stands for.
 	original kafka.Stored
+	held     int64
 }
 
 type failure struct {
@@ -34,9 +40,12 @@ type failure struct {
 func (s *Service) decode(ctx context.Context, messages <-chan *kafka.Message, decoded chan<- stages.Item[*delivery], failures chan<- failure) {
 	for message := range receive(ctx, messages) {
 		s.progress.begin()
-		d := &delivery{message, message.Stored}
+		d := &delivery{message: message, original: message.Stored}
 		if s.job.Replay && !s.unwrap(ctx, d, failures) {
 			continue
+		}
+		if d.held = min(int64(len(d.original.Value)), heldBytes); s.held.Acquire(ctx, d.held) != nil {
+			return
 		}
 		switch doc, err := s.read(d.original.Record); {
 		case err != nil:
@@ -117,6 +126,7 @@ func (s *Service) finish(d *delivery, outcome Outcome) {
 
 func (s *Service) release(d *delivery) {
 	d.message.Done()
+	s.held.Release(d.held)
 	s.progress.end()
 }
 

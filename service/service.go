@@ -13,9 +13,11 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
+	"golang.org/x/sync/semaphore"
 
 	"factmill/config"
 	"factmill/document"
@@ -45,9 +47,12 @@ type Service struct {
 	indices  *elastic.Sink
 	letters  *deadletter.Sink
 
+	// held weighs the bytes of the messages in flight.
+	held     *semaphore.Weighted
 	skip     atomic.Pointer[skipList]
 	tally    *tally
 	progress progress
+	started  time.Time
 	stopping atomic.Bool
 }
 
@@ -56,7 +61,7 @@ func New(cfg config.Config, model Model, job Job) (*Service, error) {
 	if err := checkConfig(cfg); err != nil {
 		return nil, err
 	}
-	s := &Service{config: cfg, job: job, registry: prometheus.NewRegistry()}
+	s := &Service{config: cfg, job: job, registry: prometheus.NewRegistry(), held: semaphore.NewWeighted(heldBytes), started: time.Now()}
 	s.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	s.tally = newTally(s.registry, cfg.Topics.Names())
 	s.skip.Store(newSkipList(cfg.Skip))

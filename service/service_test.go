@@ -157,6 +157,26 @@ func TestAnOutageHoldsRecordsBackAndIsNoticed(t *testing.T) {
 	}
 }
 
+func TestBulkyRecordsAreHeldBackByTheirBytes(t *testing.T) {
+	f := newFixture(t)
+	proxy := servertest.NewProxy(t, servertest.Search, 1)
+	f.config.Search.Addresses, f.config.Service.StallTimeout = []string{proxy.URL}, time.Second
+	proxy.Set(servertest.Outage)
+	r := f.start(Job{})
+	r.await("/healthz", http.StatusServiceUnavailable, "no answer from the search server") // A start that never ends is a stall too.
+	proxy.Set(servertest.NoFault)
+	r.await("/readyz", http.StatusOK, "ok")
+
+	proxy.Set(servertest.Outage)
+	const size, records = 3 << 20, 30
+	for i := range records {
+		f.put(fmt.Sprintf(`{"id": "%d", "text": "Ana left.", "attachment": "%s"}`, i, strings.Repeat("x", size)))
+	}
+	r.await("/healthz", http.StatusServiceUnavailable, fmt.Sprint(heldBytes/size+1, " records are in flight"))
+	proxy.Set(servertest.NoFault)
+	f.awaitCommitted(records)
+}
+
 func TestAHungModelIsAStallAndStoppingDrains(t *testing.T) {
 	f := newFixture(t)
 	f.model.gate, f.config.Service.StallTimeout = make(chan struct{}), 100*time.Millisecond

@@ -14,7 +14,7 @@ var ErrGone = errors.New("is no longer in Kafka")
 // Get reads one record.
 func (c *Cluster) Get(ctx context.Context, p Partition, offset int64) (Stored, error) {
 	gone := fmt.Errorf("the record at offset %d of %s %w", offset, p, ErrGone)
-	if _, err := c.Partitions(ctx, p.Topic); errors.Is(err, ErrNoTopic) {
+	if counts, err := c.partitionCounts(ctx); err == nil && p.ID >= counts[p.Topic] {
 		return Stored{}, gone
 	}
 	fetched, err := c.fetch(ctx, p, offset, 0)
