@@ -59,6 +59,7 @@ func newEvalCommand(a *app) *cobra.Command {
 			return nil
 		},
 	}
+	cmd.AddCommand(newEvalCausalGFCommand(a))
 	addModelFlags(cmd)
 	addThreadsFlag(cmd, &flags.threads)
 	cmd.Flags().StringVar(&flags.corpora, "corpora", "", "score the dev splits of the recipe's corpora in `DIR`")

@@ -47,6 +47,7 @@ it follows the default model's recipe. The same command resumes a stopped run.`,
 			return nil
 		},
 	}
+	cmd.AddCommand(newTrainCausalGFCommand(a))
 	addModelFlags(cmd)
 	addThreadsFlag(cmd, &flags.threads)
 	cmd.Flags().StringVar(&flags.out, "out", "", "write the checkpoint and the model to `DIR`")

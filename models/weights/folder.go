@@ -23,7 +23,7 @@ const (
 )
 
 // read returns a file of a model folder, or of the shipped model if dir is empty.
-func read(dir, name string) ([]byte, error) {
+func read(shipped fs.FS, dir, name string) ([]byte, error) {
 	if dir == "" {
 		return fs.ReadFile(shipped, "base/"+name)
 	}
@@ -35,9 +35,11 @@ func read(dir, name string) ([]byte, error) {
 }
 
 // ReadManifest reads a model folder's manifest, or the shipped one if dir is empty.
-func ReadManifest(dir string) (Manifest, error) {
+func ReadManifest(dir string) (Manifest, error) { return readManifest(shipped, dir) }
+
+func readManifest(shipped fs.FS, dir string) (Manifest, error) {
 	var manifest Manifest
-	text, err := read(dir, manifestFile)
+	text, err := read(shipped, dir, manifestFile)
 	if err != nil {
 		return manifest, err
 	}
@@ -51,12 +53,15 @@ func ReadManifest(dir string) (Manifest, error) {
 }
 
 // Read opens a model folder, or the shipped model if dir is empty.
-func Read(dir string) (Manifest, *File, error) {
-	manifest, err := ReadManifest(dir)
+func Read(dir string) (Manifest, *File, error) { return ReadOr(shipped, dir) }
+
+// ReadOr is Read for a model whose shipped weights are the folder "base" of another package.
+func ReadOr(shipped fs.FS, dir string) (Manifest, *File, error) {
+	manifest, err := readManifest(shipped, dir)
 	if err != nil {
 		return manifest, nil, err
 	}
-	data, err := read(dir, tensorFile)
+	data, err := read(shipped, dir, tensorFile)
 	if err != nil {
 		return manifest, nil, err
 	}

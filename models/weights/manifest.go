@@ -5,7 +5,7 @@ import "factmill/document"
 // Format is the version of the model folder layout that this build writes.
 const Format = 1
 
-// Manifest describes a trained parser and extractor.
+// Manifest describes a trained parser and extractor, or a CausalGF model.
 type Manifest struct {
 	Format int `json:"format"`
 	// Version is the name on every row that the model produces.
@@ -13,13 +13,15 @@ type Manifest struct {
 	// SHA256 is the hash of the tensor file.
 	SHA256  string `json:"sha256"`
 	Encoder Base   `json:"encoder"`
+	// CausalGF names the variant of a CausalGF model, which has no schema, syntax or thresholds.
+	CausalGF string `json:"causalgf,omitempty"`
 
-	Schema document.Schema `json:"schema"`
-	Syntax Syntax          `json:"syntax"`
+	Schema document.Schema `json:"schema,omitzero"`
+	Syntax Syntax          `json:"syntax,omitzero"`
 	// Allowed lists the entity types seen in training for each slot, such as
 	// "Attack.target", "Leads.head" and "Leads.tail". A slot not listed takes any.
-	Allowed    map[string][]string `json:"allowed"`
-	Thresholds Thresholds          `json:"thresholds"`
+	Allowed    map[string][]string `json:"allowed,omitzero"`
+	Thresholds Thresholds          `json:"thresholds,omitzero"`
 
 	// Data names what the model was trained on.
 	Data []string `json:"training_data"`

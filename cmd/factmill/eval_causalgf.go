@@ -1,0 +1,77 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"factmill/models/causalgf"
+	"factmill/models/causalgf/episodes"
+	"factmill/models/causalgf/pairs"
+)
+
+func newEvalCausalGFCommand(a *app) *cobra.Command {
+	var (
+		dir                     string
+		count, perType, threads int
+		seed                    uint64
+	)
+	cmd := &cobra.Command{
+		Use:     "causalgf FILE…",
+		Short:   "Score few-shot episodes from FewRel or CrossRE files",
+		Example: "  factmill eval causalgf val_wiki.json val_pubmed.json\n  factmill eval causalgf music-dev.json --from ai",
+		Args:    cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, files []string) error {
+			if count < 1 || perType < 0 {
+				return errors.New("--episodes must be above zero, and --per-type not below it")
+			}
+			device, err := a.wholeDevice(threads)
+			if err != nil {
+				return err
+			}
+			model, err := causalgf.Load(dir, a.config.Model.Encoder, device)
+			if err != nil {
+				return err
+			}
+			defer model.Close()
+			fmt.Fprintf(cmd.OutOrStdout(), "%s weighs context, structure, entities and label as %.2f\n", model.Manifest.Version, model.Weights())
+			for _, file := range files {
+				corpus, err := pairs.Read(file)
+				if err != nil {
+					return err
+				}
+				pool, err := episodes.NewPool(cmd.Context(), model, corpus, perType, seed)
+				if err != nil {
+					return err
+				}
+				fmt.Fprintf(cmd.OutOrStdout(), "%s, %d episodes from %d pairs\n", corpus.Name, count, pool.Size())
+				printAccuracies(cmd.OutOrStdout(), pool, count, seed)
+			}
+			return nil
+		},
+	}
+	addThreadsFlag(cmd, &threads)
+	cmd.Flags().StringVar(&dir, "from", "", "score the CausalGF model in `DIR` (default: the shipped one)")
+	cmd.Flags().IntVar(&count, "episodes", 1000, "episodes of each task")
+	cmd.Flags().IntVar(&perType, "per-type", 0, "draw them from a sample of this many pairs of each type (default: all)")
+	cmd.Flags().Uint64Var(&seed, "seed", 1, "seed for the sample and the episodes")
+	return cmd
+}
+
+func printAccuracies(out io.Writer, pool *episodes.Pool, count int, seed uint64) {
+	mean, complete := 0.0, true
+	for _, task := range episodes.Tasks {
+		accuracy, possible := pool.Accuracy(task, count, seed)
+		result := fmt.Sprintf("%.1f", accuracy)
+		if !possible {
+			result, complete = "too few types have enough sentences", false
+		}
+		fmt.Fprintf(out, "  %2d-way %d-shot  %s\n", task.Ways, task.Shots, result)
+		mean += accuracy / float64(len(episodes.Tasks))
+	}
+	if complete {
+		fmt.Fprintf(out, "  mean           %.1f\n", mean)
+	}
+}

@@ -1,0 +1,182 @@
+package causalgf
+
+import (
+	"math"
+	"slices"
+
+	"factmill/models/causalgf/pairs"
+	"factmill/models/tensor"
+)
+
+// batchSize bounds the memory of one pass.
+const batchSize = 32
+
+// Vector is an encoded ordered pair. It is plain data, and goes stale when the weights change.
+type Vector struct {
+	views          [views][]float32
+	none, gateNone float64
+}
+
+// Encoded holds a pair as it was given, and with head and tail swapped.
+type Encoded [2]Vector
+
+// Encode returns all views of each pair.
+func (m *Model) Encode(marked []pairs.Marked) ([]Encoded, error) {
+	encoded := make([]Encoded, len(marked))
+	return encoded, m.fill(encoded, marked, m.used())
+}
+
+// Sketch returns only the structure, which is enough for Gate at a quarter of the cost.
+func (m *Model) Sketch(marked []pairs.Marked) ([]Encoded, error) {
+	encoded := make([]Encoded, len(marked))
+	return encoded, m.fill(encoded, marked, []View{Structure})
+}
+
+// Complete adds the other views to what Sketch returned.
+func (m *Model) Complete(sketches []Encoded, marked []pairs.Marked) error {
+	return m.fill(sketches, marked, []View{Context, Entities, Label})
+}
+
+func (m *Model) fill(encoded []Encoded, marked []pairs.Marked, wanted []View) error {
+	for chunk := range slices.Chunk(marked, batchSize) {
+		n := len(chunk)
+		err := tensor.Infer(m.Device, func() {
+			h := m.represent(chunk, wanted)
+			each := func(t tensor.Tensor, set func(*Vector, []float32)) {
+				values := t.Floats()
+				size := len(values) / (2 * n)
+				for row := range 2 * n {
+					set(&encoded[row%n][row/n], values[row*size:(row+1)*size])
+				}
+			}
+			for _, view := range wanted {
+				each(h[view], func(v *Vector, values []float32) { v.views[view] = values })
+				if view == Context {
+					each(m.noneScore(h), func(v *Vector, score []float32) { v.none = float64(score[0]) })
+				} else if view == Structure {
+					each(m.gateNoneScore(h), func(v *Vector, score []float32) { v.gateNone = float64(score[0]) })
+				}
+			}
+		})
+		if err != nil {
+			return err
+		}
+		encoded = encoded[n:]
+	}
+	return nil
+}
+
+// Description is an encoded label. The zero value describes nothing.
+type Description []float32
+
+// Describe encodes a type's label.
+func (m *Model) Describe(label string) (description Description, err error) {
+	err = tensor.Infer(m.Device, func() { description = m.describe([]string{label}).Floats() })
+	return description, err
+}
+
+// Prototype is the mean of a type's examples in each view.
+type Prototype struct {
+	views [views][]float32
+	// calibration rescales each view's similarity to that of the two-example prototypes
+	// of training, so that a threshold means the same however many examples there are.
+	calibration [views]float64
+}
+
+// NewPrototype averages at least one example. Only here does a label join a sentence.
+func NewPrototype(examples []Vector, description Description) Prototype {
+	var p Prototype
+	k := float64(len(examples))
+	for view := range views {
+		sum := make([]float32, len(examples[0].views[view]))
+		for _, example := range examples {
+			values := example.views[view]
+			if view == Label && len(values) > 0 {
+				values = slices.Clone(values)
+				addTo(values, description)
+				normalise(values)
+			}
+			addTo(sum, values)
+		}
+		length := normalise(sum) / k
+		p.views[view], p.calibration[view] = sum, 1
+		if k > 1 {
+			agreement := (k*length*length - 1) / (k - 1)
+			p.calibration[view] = length / math.Sqrt(max(1+agreement, 1)/2)
+		}
+	}
+	return p
+}
+
+type viewWeights struct {
+	choice, detection []float32
+	gate              float64
+}
+
+func (m *Model) readWeights() viewWeights {
+	return viewWeights{m.choice.Floats(), m.detection.Floats(), float64(m.gate.Floats()[0])}
+}
+
+// Weights returns W as it was loaded, by View.
+func (m *Model) Weights() []float32 { return slices.Clone(m.weights.choice) }
+
+// Effect is the total causal effect of equation 8. The type with the highest one is the paper's answer.
+func (m *Model) Effect(query Vector, p Prototype) (total float64) {
+	for view := range views {
+		total += scale * float64(m.weights.choice[view]) * dot(query.views[view], p.views[view])
+	}
+	return total
+}
+
+// Gate returns the log-odds that a pair has the type, going by its structure alone.
+func (m *Model) Gate(query Vector, p Prototype) float64 {
+	return scale*m.weights.gate*p.similarity(query, Structure) - query.gateNone
+}
+
+// Detect returns the log-odds of the type against "none of these", and each view's share of the type's score.
+func (m *Model) Detect(query Vector, p Prototype) (odds float64, shares [views]float64) {
+	support := 1e-9
+	for view := range views {
+		effect := scale * float64(m.weights.detection[view]) * p.similarity(query, view)
+		odds, shares[view], support = odds+effect, max(effect, 0), support+max(effect, 0)
+	}
+	for view := range shares {
+		shares[view] /= support
+	}
+	return odds - query.none, shares
+}
+
+// Likeness compares two pairs on the scale of Detect. Nothing is more like a pair than itself.
+func (m *Model) Likeness(a, b Vector) (total float64) {
+	for view := range views {
+		total += scale * max(float64(m.weights.detection[view]), 0) * dot(a.views[view], b.views[view])
+	}
+	return total
+}
+
+func (p Prototype) similarity(query Vector, view View) float64 {
+	return p.calibration[view] * dot(query.views[view], p.views[view])
+}
+
+func dot(a, b []float32) float64 {
+	var sum float32
+	for i, value := range a {
+		sum += value * b[i]
+	}
+	return float64(sum)
+}
+
+func addTo(sum, values []float32) {
+	for i, value := range values {
+		sum[i] += value
+	}
+}
+
+// normalise scales values to length one, and returns the length that they had.
+func normalise(values []float32) float64 {
+	length := math.Sqrt(dot(values, values))
+	for i := range values {
+		values[i] /= float32(length)
+	}
+	return length
+}
