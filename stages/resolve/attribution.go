@@ -58,10 +58,10 @@ func (s *sentence) endsInCredit() bool {
 	const longest = 8
 	said := false
 	for i := len(s.words) - 1; i >= max(len(s.words)-longest, 1); i-- {
-		switch word := s.words[i]; {
-		case word == ",":
+		switch s.words[i] {
+		case ",":
 			return said && s.tag(i+1) != "CC" && !relatives[s.word(i+1)] && !authors[s.word(i+1)]
-		case word == "said", word == "says", word == "say", word == "reported", word == "according":
+		case "said", "says", "say", "reported", "according":
 			said = s.child(i, "ccomp") < i
 		}
 	}

@@ -3,6 +3,8 @@ package resolve
 // The words that bear on an event's factuality, by the place that they take in a parse.
 var (
 	negations        = setOf("not n't nt never neither nor no")
+	verbNegations    = setOf("not n't nt never didnt wasnt werent hasnt havent hadnt isnt arent dont doesnt wont cant")
+	auxiliaries      = setOf("be been being is are was were have has had do does did get got")
 	averted          = setOf("almost nearly")
 	nobodies         = setOf("nobody none nothing neither noone no-one")
 	notNegatedBefore = setOf("only just until till merely long")
@@ -24,13 +26,13 @@ var (
 		unable scrap abort block bar forbid forbade forbidden forget forgot neglect false untrue disprove refute`)
 	wishers = inflected(`want wan try attempt hope threaten threat fear afraid seek sought urge ask demand consider
 		propose proposal suggest recommend need wish conspire conspiracy plot offer likely unlikely possible possibility
-		chance risk intend intention aim imagine suppose pretend wonder doubt worry advise encourage request
+		chance risk intend intention aim imagine suppose pretend wonder doubt worry request
 		ban oppose willing ready postpone delay rumour rumor speculate predict warning danger prospect`)
 	planners = inflected("going gon plan expect schedule set due slated poised promise vow pledge prepare await")
 	// enablers hold exactly when the event below them does.
 	enablers = inflected(`manage begin began begun start continue keep kept resume force help able end go went
 		come came gather march rally take took use seem appear happen proceed cause lead led leave left find
-		found confirm first last second third only latest make made have get got see saw seen hear heard`)
+		found confirm first last second third only latest make made have had get got see saw seen hear heard`)
 	// bringers say that the event which a noun names takes place.
 	bringers = inflected(`happen occur begin began begun start erupt break broke continue hold held launch carry
 		stage conduct take took taken make made sign reach cause come came be is are was were been strike struck hit

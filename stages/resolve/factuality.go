@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"factmill/document"
@@ -10,6 +11,9 @@ import (
 // judgeEvents reads each event's factuality and attribution from the parse.
 func (s *sentence) judgeEvents() {
 	credited := s.endsInCredit()
+	if s.word(0) == "if" || s.word(0) == "unless" {
+		s.conditionEnd = slices.Index(s.words, ",")
+	}
 	for i := range s.Events {
 		event := &s.Events[i]
 		trigger := s.top(event.Trigger)
@@ -72,7 +76,25 @@ func (s *sentence) isFinite(i int) bool {
 	return tag == "VBD" || tag == "VBZ" || tag == "VBP"
 }
 
+// leadIn returns the last of the words that stands in the run of auxiliaries and
+// adverbs before a verb, or none. That run is plain to see even in a wrong parse.
+func (s *sentence) leadIn(i int, words set) int {
+	const longest = 4
+	for at := i - 1; at >= max(i-longest, 0); at-- {
+		if words[s.words[at]] && (s.tag(at) == "MD" || !strings.HasPrefix(s.tag(at), "NN")) {
+			return at
+		}
+		if !auxiliaries[s.words[at]] && s.tag(at) != "RB" && s.tag(at) != "MD" {
+			break
+		}
+	}
+	return none
+}
+
 func (s *sentence) isNegated(i int) bool {
+	if at := s.leadIn(i, verbNegations); at != none {
+		return !notNegatedBefore[s.word(at+1)] && !s.isDelayed(i)
+	}
 	return s.find(i, func(child int) bool {
 		word := s.words[child]
 		switch s.dep(child) {
@@ -97,10 +119,11 @@ func (s *sentence) isDelayed(i int) bool {
 
 func (s *sentence) mood(i int) document.Factuality {
 	modal := s.find(i, func(child int) bool { return s.dep(child) == "aux" && modals[s.words[child]] && s.tag(child) != "VBD" })
+	modal = max(modal, s.leadIn(i, modals))
 	switch {
 	case s.has(i, hedges, "advmod"):
 		return document.Hypothetical
-	case s.has(i, futureAuxiliaries, "aux"):
+	case s.has(i, futureAuxiliaries, "aux"), s.leadIn(i, futureAuxiliaries) != none:
 		return document.Future
 	case modal == none:
 		return document.Asserted
@@ -171,6 +194,9 @@ func (s *sentence) isConditional(i int) bool {
 
 func (s *sentence) statesCondition(i int) bool {
 	if s.has(i, conditions, "mark") || s.word(s.child(i, "mark")) == "in" && s.word(s.child(i, "mark")+1) == "case" {
+		return true
+	}
+	if i < s.conditionEnd && s.child(i, "mark") == none && s.dep(i) != "acl" {
 		return true
 	}
 	first := s.child(i, "aux") // "Had they attacked"

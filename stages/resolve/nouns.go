@@ -31,7 +31,7 @@ func (s *sentence) nounFactuality(i, depth int) document.Factuality {
 		return document.Hypothetical
 	}
 	f := s.governedNoun(i, preposition, depth)
-	if f == document.Asserted && s.has(i, possibleModifiers, "amod", "det") {
+	if f != document.Negated && s.has(i, possibleModifiers, "amod", "det") {
 		return document.Hypothetical
 	}
 	return f
@@ -44,7 +44,7 @@ func (s *sentence) modifierFactuality(i, depth int) document.Factuality {
 	if s.dep(i) == "amod" && !s.has(s.head(i), negations, "det") {
 		return document.Asserted
 	}
-	return s.nounFactuality(s.head(i), depth+1)
+	return s.factuality(s.head(i), depth)
 }
 
 func (s *sentence) governedNoun(i int, preposition string, depth int) document.Factuality {

@@ -27,6 +27,8 @@ type sentence struct {
 	mention  []int
 	// quotation numbers the stretches in quotation marks; it is 0 outside them.
 	quotation []int
+	// conditionEnd is the comma that ends an opening "If …", where there is one.
+	conditionEnd int
 	// judged remembers the factuality of tokens.
 	judged map[int]document.Factuality
 	// referents has an item per mention, nil until something is known of it.
@@ -150,7 +152,7 @@ func (s *sentence) isVerb(i int) bool {
 
 // isPredicate reports whether a token heads a clause.
 func (s *sentence) isPredicate(i int) bool {
-	return s.isVerb(i) || s.child(i, "cop", "nsubj") != none
+	return s.isVerb(i) || s.child(i, "cop", "nsubj", "aux") != none
 }
 
 // tense returns the Penn tag of a clause's first verb, which is the one that carries tense.
