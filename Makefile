@@ -1,0 +1,49 @@
+SHELL := bash
+PREFIX ?= /usr/local
+# LIBTORCH may name PyTorch's unpacked archive or a pip torch folder, CPU or CUDA.
+export LIBTORCH
+WITH_TORCH := . deploy/toolchain/env.sh &&
+VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+DIST := factmill-$(VERSION)-linux-$(shell uname -m)
+
+.PHONY: build setup demo test lint up down install dist clean
+
+build: setup
+	@echo "building bin/factmill (the first time takes a few minutes)" >&2
+	@$(WITH_TORCH) go build -ldflags '-X main.version=$(VERSION)' -o bin/factmill ./cmd/factmill
+	@deploy/toolchain/bundle.sh --glue-only .
+
+setup:
+	@deploy/toolchain/setup.sh
+
+demo: build
+	@bin/factmill extract --format text samples/news.jsonl samples/forum.jsonl
+
+test: lint build
+	$(WITH_TORCH) deploy/local/with-servers.sh go test -tags servers -timeout 15m ./...
+
+lint: setup
+	@deploy/toolchain/linters.sh
+	@test -z "$$(gofmt -l . | tee /dev/stderr)"
+	$(WITH_TORCH) go vet -tags servers ./...
+	$(WITH_TORCH) golangci-lint run
+	$(WITH_TORCH) ruff check --no-cache --line-length 120 . && ruff format --no-cache --check --line-length 120 .
+	$(WITH_TORCH) mypy --strict --ignore-missing-imports --cache-dir /dev/null $$(find . -name '*.py')
+
+up down:
+	@deploy/local/servers.sh $@
+
+install: build
+	install -D bin/factmill "$(DESTDIR)$(PREFIX)/bin/factmill"
+	deploy/toolchain/bundle.sh "$(DESTDIR)$(PREFIX)"
+
+dist:
+	rm -rf dist/$(DIST)
+	$(MAKE) install PREFIX=dist/$(DIST)
+	cp -r README.md CHANGELOG.md docs samples config/example.yaml dist/$(DIST)
+	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
+	rm -r dist/$(DIST)
+	@echo dist/$(DIST).tar.gz
+
+clean:
+	rm -rf bin lib dist

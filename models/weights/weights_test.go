@@ -1,0 +1,68 @@
+package weights
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+var arrays = map[string]Array{"a": {"F32", []int{1, 2}, []byte("12345678")}, "b": {"F16", []int{1}, []byte("xy")}}
+
+func TestAFolderReadsBackOrSaysWhyNot(t *testing.T) {
+	for name, c := range map[string]struct{ file, old, new, want string }{
+		"whole":        {manifestFile, "", "", ""},
+		"damaged":      {tensorFile, "xy", "xz", "is damaged"},
+		"later format": {manifestFile, `"format": 1`, `"format": 2`, "upgrade factmill"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			if err := Write(dir, Manifest{}, arrays); err != nil {
+				t.Fatal(err)
+			}
+			path := filepath.Join(dir, c.file)
+			data, _ := os.ReadFile(path)
+			if err := os.WriteFile(path, bytes.Replace(data, []byte(c.old), []byte(c.new), 1), 0o644); err != nil {
+				t.Fatal(err)
+			}
+			manifest, file, err := Read(dir)
+			if c.want != "" {
+				if err == nil || !strings.Contains(err.Error(), c.want) {
+					t.Fatalf("got %v, want an error with %q", err, c.want)
+				}
+				return
+			}
+			if err != nil || !strings.HasPrefix(manifest.Version, "custom-") {
+				t.Fatalf("version %q, error %v", manifest.Version, err)
+			}
+			for name, want := range arrays {
+				if got, err := file.Read(name); err != nil || !reflect.DeepEqual(got, want) {
+					t.Errorf("%s is %v, %v", name, got, err)
+				}
+			}
+		})
+	}
+}
+
+func FuzzOpenFile(f *testing.F) {
+	whole, err := Encode(arrays, map[string]string{"k": "v"})
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(whole)
+	f.Add(whole[:len(whole)-1])
+	f.Add([]byte("\xff\xff\xff\xff\xff\xff\xff\x7f{}"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		file, err := OpenFile(bytes.NewReader(data), int64(len(data)))
+		if err != nil {
+			return
+		}
+		for _, name := range file.Names() {
+			if array, err := file.Read(name); err != nil || !bytes.Contains(data, array.Data) {
+				t.Fatalf("the header was accepted, and %q gives %v", name, err)
+			}
+		}
+	})
+}
