@@ -88,14 +88,16 @@ func (p *page) sentence(doc *document.Document, s *document.Sentence) {
 		return []piece{{text, entity}, {" = " + m.Canonical, plain}}
 	}
 	var entities []piece
+	shown := map[string]bool{}
 	for i, m := range s.Mentions {
-		if i > 0 {
-			entities = append(entities, piece{", ", dim})
+		entry := append(name(i), piece{" (" + m.Type + ")", dim})
+		if key := fmt.Sprint(entry); !shown[key] {
+			shown[key] = true
+			entities = append(append(entities, piece{", ", dim}), entry...)
 		}
-		entities = append(append(entities, name(i)...), piece{" (" + m.Type + ")", dim})
 	}
 	if len(entities) > 0 {
-		p.line(label("entities"), entities...)
+		p.line(label("entities"), entities[1:]...)
 	}
 	for _, r := range s.Relations {
 		p.line(label("relation"), slices.Concat(

@@ -30,6 +30,7 @@ func arrest() *document.Document {
 		{Words: document.Words{First: 4, End: 5}, Type: "PER", Canonical: "Ana Silva"},
 		{Words: document.Words{First: 6, End: 7}, Type: "GPE", Canonical: "Porto"},
 	}
+	s.Mentions = append(s.Mentions, s.Mentions[1]) // listed once
 	s.Relations = []document.Relation{{Type: "LocatedIn", Head: 0, Tail: 1, Confidence: 0.71}}
 	s.Events = []document.Event{{
 		Type: "Arrest", Trigger: document.Words{First: 3, End: 4}, Confidence: 0.98, Factuality: document.Negated, Date: "2026-03",
