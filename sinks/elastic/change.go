@@ -113,7 +113,7 @@ func (l layout) changeOf(d *document.Document) *change {
 	key := identity("key", d.Topic, cmp.Or(d.Key, d.ID))
 	c := &change{id: identity("id", d.Topic, d.ID), ledger: ledger{State: live, Version: d.Version.UnixMicro(), Key: key}}
 	switch {
-	case d.Deleted && (d.ByKey || d.ID == "" || d.ID == d.Key):
+	case d.Deleted && d.ByKey:
 		return &change{id: key, ledger: ledger{State: tombstone, Version: c.ledger.Version}}
 	case d.Deleted:
 		c.ledger.State = deleted

@@ -75,10 +75,10 @@ func TestVersions(t *testing.T) {
 		r.expect()
 	})
 	run("a delete event spares others under its key and leaves no text", func(r *rig) {
-		sibling, gone := r.put("b", "thread", 1, 1), r.remove("a", 2)
-		gone.Key = "thread"
-		r.write(r.put("a", "thread", 1, 3), sibling)
-		r.write(gone, r.put("a", "thread", 2, 3))
+		sibling, gone := r.put("b", "a", 1, 1), r.remove("a", 2)
+		gone.Key = "a" // a thread's posts are keyed by its first
+		r.write(r.put("a", "a", 1, 3), sibling)
+		r.write(gone, r.put("a", "a", 2, 3))
 		r.expect(sibling)
 		id := identity("id", r.topic, "a")
 		if marker := r.Find("~-documents.1", term("document", id))[id]; len(marker) != 2 || et.At(marker, "sync", "state") != "deleted" {
