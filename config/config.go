@@ -15,6 +15,9 @@ type Config struct {
 	Batch   Batch   `yaml:"batch"`
 	Resolve Resolve `yaml:"resolve"`
 	Log     Log     `yaml:"log"`
+
+	CausalGF  CausalGF  `yaml:"causalgf"`
+	Relations Relations `yaml:"relations"`
 }
 
 // Default returns the settings that apply with no file and no variables.
@@ -28,6 +31,8 @@ func Default() Config {
 		Batch:   defaultBatch(),
 		Resolve: defaultResolve(),
 		Log:     defaultLog(),
+
+		CausalGF: defaultCausalGF(),
 	}
 }
 
@@ -42,5 +47,7 @@ func (c Config) Validate() error {
 		c.Batch.validate(),
 		c.Resolve.validate(),
 		c.Log.validate(),
+		c.CausalGF.validate(),
+		c.Relations.validate(),
 	)
 }

@@ -67,6 +67,17 @@ batch: # reloads; 0 picks the device's default
 resolve:
   #aliases: /etc/factmill/aliases.yaml
 
+causalgf: # reloads
+  starter: false # founded, acquired, owns and more: see `factmill relations`
+  max_pairs: 12 # for each type and sentence
+
+#relations: # reloads
+#  - name: supplies
+#    description: the head sells goods to the tail
+#    examples:
+#      - "[Halden Steel](head) supplies plate to [Kestrel Motors](tail)."
+#      - "[Orbis Foods](tail) buys its milk from [Greenfield Dairy](head)."
+
 log:
   level: info # reloads
   format: text # or json

@@ -54,6 +54,9 @@ func Load(path string, overrides ...Override) (Config, error) {
 	if err := cfg.Validate(); err != nil {
 		return Config{}, d.locate(err)
 	}
+	if err := cfg.addRelationsFile(); err != nil {
+		return Config{}, err
+	}
 	return cfg, nil
 }
 

@@ -45,6 +45,24 @@ type Relation struct {
 	Head, Tail int
 	Stage      Stage
 	Confidence float64
+	// Shares is set on the relations of CausalGF.
+	Shares *Shares
+}
+
+// Shares split a relation's score by its cause, and add up to 1.
+type Shares struct {
+	Context   float64 `json:"context"`
+	Structure float64 `json:"structure"`
+	Entities  float64 `json:"entities"`
+	Label     float64 `json:"label"`
+}
+
+// Rounded returns the shares as an output writes them, or nil if there are none.
+func (s *Shares) Rounded(round func(float64) float64) *Shares {
+	if s == nil {
+		return nil
+	}
+	return &Shares{round(s.Context), round(s.Structure), round(s.Entities), round(s.Label)}
 }
 
 // Factuality says whether the text presents an event as having happened.

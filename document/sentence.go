@@ -1,5 +1,7 @@
 package document
 
+import "sort"
+
 // Sentence is the unit that models work on. It owns its facts, so sentences of
 // different documents can share a batch.
 type Sentence struct {
@@ -43,4 +45,12 @@ func (s *Sentence) Words() []string {
 // SpanOf returns the bytes that a range of tokens covers.
 func (s *Sentence) SpanOf(w Words) Span {
 	return Span{s.Tokens[w.First].Start, s.Tokens[w.End-1].End}
+}
+
+// WordsOf returns the tokens that a range of bytes touches.
+func (s *Sentence) WordsOf(span Span) Words {
+	return Words{
+		sort.Search(len(s.Tokens), func(i int) bool { return s.Tokens[i].End > span.Start }),
+		sort.Search(len(s.Tokens), func(i int) bool { return s.Tokens[i].Start >= span.End }),
+	}
 }

@@ -40,6 +40,7 @@ Give it enough text for ten seconds or more.`,
 	cmd.Flags().BoolVar(&asJSON, "json", false, "write the report as JSON")
 	addSourceFlags(cmd)
 	addModelFlags(cmd)
+	addRelationsFlag(cmd)
 	return cmd
 }
 

@@ -33,5 +33,6 @@ func newCheckCommand(a *app) *cobra.Command {
 		},
 	}
 	addModelFlags(cmd)
+	addRelationsFlag(cmd)
 	return cmd
 }

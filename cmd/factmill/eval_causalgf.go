@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,24 +15,28 @@ import (
 
 func newEvalCausalGFCommand(a *app) *cobra.Command {
 	var (
-		dir                     string
 		count, perType, threads int
 		seed                    uint64
+		trial                   trialFlags
 	)
 	cmd := &cobra.Command{
 		Use:     "causalgf FILE…",
 		Short:   "Score few-shot episodes from FewRel or CrossRE files",
-		Example: "  factmill eval causalgf val_wiki.json val_pubmed.json\n  factmill eval causalgf music-dev.json --from ai",
+		Example: "  factmill eval causalgf val_wiki.json val_pubmed.json\n  factmill eval causalgf music-dev.json --from ai\n  factmill eval causalgf val_wiki.json --stream news.jsonl",
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, files []string) error {
-			if count < 1 || perType < 0 {
-				return errors.New("--episodes must be above zero, and --per-type not below it")
+			if count < 1 || trial.shots < 1 || perType < 0 || trial.mixed < 0 {
+				return errors.New("--episodes and --shots must be above zero, and --per-type and --mixed not below it")
+			}
+			if trial.stream != "" {
+				a.config.Model.Threads = threads
+				return a.runTrial(cmd, files, trial, cmp.Or(perType, 50), seed)
 			}
 			device, err := a.wholeDevice(threads)
 			if err != nil {
 				return err
 			}
-			model, err := causalgf.Load(dir, a.config.Model.Encoder, device)
+			model, err := causalgf.Load(a.config.CausalGF.Dir, a.config.Model.Encoder, device)
 			if err != nil {
 				return err
 			}
@@ -53,9 +58,13 @@ func newEvalCausalGFCommand(a *app) *cobra.Command {
 		},
 	}
 	addThreadsFlag(cmd, &threads)
-	cmd.Flags().StringVar(&dir, "from", "", "score the CausalGF model in `DIR` (default: the shipped one)")
+	addSettingFlag(cmd, "from", "causalgf.dir", "score the CausalGF model in `DIR` instead of the shipped one")
+	addModelFlags(cmd)
+	cmd.Flags().StringVar(&trial.stream, "stream", "", "score from raw text instead, with sentences of `FILE` mixed in")
+	cmd.Flags().IntVar(&trial.mixed, "mixed", 1000, "sentences to take from the stream")
+	cmd.Flags().IntVar(&trial.shots, "shots", 5, "examples of each type, with --stream")
 	cmd.Flags().IntVar(&count, "episodes", 1000, "episodes of each task")
-	cmd.Flags().IntVar(&perType, "per-type", 0, "draw them from a sample of this many pairs of each type (default: all)")
+	cmd.Flags().IntVar(&perType, "per-type", 0, "draw them from a sample of this many pairs of each type (default: all, or 50 with --stream)")
 	cmd.Flags().Uint64Var(&seed, "seed", 1, "seed for the sample and the episodes")
 	return cmd
 }

@@ -26,6 +26,7 @@ func commands(a *app) []*cobra.Command {
 		newDeleteCommand(a),
 		newGenerationsCommand(a),
 		newExtractCommand(a),
+		newRelationsCommand(a),
 		newTrainCommand(a),
 		newEvalCommand(a),
 		newBenchCommand(a),

@@ -3,16 +3,21 @@ package main
 import (
 	"factmill/stages"
 	"factmill/stages/extract"
+	"factmill/stages/relate"
 )
 
 // openModel loads the configured weights onto the configured device.
-func (a *app) openModel() (*extract.Model, error) {
+func (a *app) openModel() (*relate.Stage, error) {
 	m := a.config.Model
-	return extract.Open(extract.Options{Dir: m.Dir, Encoder: m.Encoder, Device: m.Device, Threads: m.Threads})
+	extractor, err := extract.Open(extract.Options{Dir: m.Dir, Encoder: m.Encoder, Device: m.Device, Threads: m.Threads})
+	if err != nil {
+		return nil, err
+	}
+	return relate.Open(extractor, a.config)
 }
 
 // openRunner loads the model, which the caller closes, and builds the stages around it.
-func (a *app) openRunner() (*extract.Model, *stages.Runner, error) {
+func (a *app) openRunner() (*relate.Stage, *stages.Runner, error) {
 	model, err := a.openModel()
 	if err != nil {
 		return nil, nil, err

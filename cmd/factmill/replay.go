@@ -24,7 +24,7 @@ new cause, for the next replay. Nothing is written to the original topics.`,
 			if dryRun {
 				return a.listDeadLetters(cmd)
 			}
-			s, err := a.newService(service.Job{Replay: true})
+			s, _, err := a.newService(service.Job{Replay: true})
 			if err != nil {
 				return err
 			}
@@ -42,6 +42,7 @@ new cause, for the next replay. Nothing is written to the original topics.`,
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the letters that are waiting, as JSON Lines, and change nothing")
 	addModelFlags(cmd)
+	addRelationsFlag(cmd)
 	return cmd
 }
 

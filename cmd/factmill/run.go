@@ -10,7 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"factmill/config"
 	"factmill/service"
+	"factmill/stages/relate"
 )
 
 func newRunCommand(a *app) *cobra.Command {
@@ -39,12 +41,13 @@ and resumes if it is started again with the same generation and date.`,
 	addSettingFlag(cmd, "generation", "search.generation", "write into the index generation `NAME` instead of the live one")
 	addSettingFlag(cmd, "listen", "service.listen", "serve /healthz, /readyz and /metrics on `ADDRESS`")
 	addModelFlags(cmd)
+	addRelationsFlag(cmd)
 	return cmd
 }
 
 func (a *app) serve(ctx context.Context, job service.Job) error {
 	signal.Ignore(syscall.SIGHUP) // Operators send it to reload, which happens by itself.
-	s, err := a.newService(job)
+	s, model, err := a.newService(job)
 	if err != nil {
 		return err
 	}
@@ -53,7 +56,14 @@ func (a *app) serve(ctx context.Context, job service.Job) error {
 		return err
 	}
 	defer stop()
-	a.watchConfig(ctx, s.Reload)
+	a.watchConfig(ctx, func(changed config.Config) {
+		s.Reload(changed)
+		if err := model.Configure(changed); err != nil {
+			slog.Error("the changed relation types are faulty; keeping the old ones", "cause", err)
+			return
+		}
+		slog.Info("relation types in force", "types", model.Names())
+	})
 	slog.Info("started", "topics", a.config.Topics.Names(), "listen", address)
 
 	if err := s.Run(ctx); err != nil && !errors.Is(err, context.Canceled) {
@@ -66,11 +76,12 @@ func (a *app) serve(ctx context.Context, job service.Job) error {
 	return nil
 }
 
-func (a *app) newService(job service.Job) (*service.Service, error) {
+func (a *app) newService(job service.Job) (*service.Service, *relate.Stage, error) {
 	model, err := a.openModel()
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	slog.Info("loaded the model", "version", model.Version(), "device", model.Device())
-	return service.New(a.config, model, job)
+	slog.Info("loaded the model", "version", model.Version(), "device", model.Device(), "relation_types", model.Names())
+	s, err := service.New(a.config, model, job)
+	return s, model, err
 }

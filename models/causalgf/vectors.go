@@ -15,29 +15,42 @@ const batchSize = 32
 type Vector struct {
 	views          [views][]float32
 	none, gateNone float64
+	reversed       *Vector
 }
+
+// Reversed returns the pair with head and tail swapped.
+func (v Vector) Reversed() Vector { return *v.reversed }
 
 // Encoded holds a pair as it was given, and with head and tail swapped.
 type Encoded [2]Vector
 
+func blank(count int) []*Encoded {
+	encoded := make([]*Encoded, count)
+	for i := range encoded {
+		e := new(Encoded)
+		e[0].reversed, e[1].reversed, encoded[i] = &e[1], &e[0], e
+	}
+	return encoded
+}
+
 // Encode returns all views of each pair.
-func (m *Model) Encode(marked []pairs.Marked) ([]Encoded, error) {
-	encoded := make([]Encoded, len(marked))
+func (m *Model) Encode(marked []pairs.Marked) ([]*Encoded, error) {
+	encoded := blank(len(marked))
 	return encoded, m.fill(encoded, marked, m.used())
 }
 
 // Sketch returns only the structure, which is enough for Gate at a quarter of the cost.
-func (m *Model) Sketch(marked []pairs.Marked) ([]Encoded, error) {
-	encoded := make([]Encoded, len(marked))
+func (m *Model) Sketch(marked []pairs.Marked) ([]*Encoded, error) {
+	encoded := blank(len(marked))
 	return encoded, m.fill(encoded, marked, []View{Structure})
 }
 
 // Complete adds the other views to what Sketch returned.
-func (m *Model) Complete(sketches []Encoded, marked []pairs.Marked) error {
+func (m *Model) Complete(sketches []*Encoded, marked []pairs.Marked) error {
 	return m.fill(sketches, marked, []View{Context, Entities, Label})
 }
 
-func (m *Model) fill(encoded []Encoded, marked []pairs.Marked, wanted []View) error {
+func (m *Model) fill(encoded []*Encoded, marked []pairs.Marked, wanted []View) error {
 	for chunk := range slices.Chunk(marked, batchSize) {
 		n := len(chunk)
 		err := tensor.Infer(m.Device, func() {

@@ -82,6 +82,7 @@ var ownFields = map[kind]fields{
 		"stage": keywordField,
 		"head":  nameField, "head_type": keywordField, "head_text": keywordField, "head_start": integerField, "head_end": integerField,
 		"tail": nameField, "tail_type": keywordField, "tail_text": keywordField, "tail_start": integerField, "tail_end": integerField,
+		"shares.context": floatField, "shares.structure": floatField, "shares.entities": floatField, "shares.label": floatField,
 	},
 	events: {
 		"trigger": keywordField, "start": integerField, "end": integerField,

@@ -75,6 +75,8 @@ type relationRow struct {
 	TailText  string         `json:"tail_text"`
 	TailStart int            `json:"tail_start"`
 	TailEnd   int            `json:"tail_end"`
+
+	Shares *document.Shares `json:"shares,omitempty"`
 }
 
 // source is a document that is being turned into rows.
@@ -156,6 +158,7 @@ func (src source) relationRow(s *document.Sentence, r document.Relation) relatio
 		src.fact(s, head.Words, r.Type, r.Confidence), r.Stage,
 		src.name(s, head), head.Type, src.text(s, head.Words), headAt.Start, headAt.End,
 		src.name(s, tail), tail.Type, src.text(s, tail.Words), tailAt.Start, tailAt.End,
+		r.Shares.Rounded(rounded),
 	}
 }
 

@@ -72,7 +72,7 @@ func (l *line) addFacts(s *document.Sentence, points document.CodePoints) {
 	for _, r := range s.Relations {
 		l.Relations = append(l.Relations, relation{
 			Type: r.Type, Head: id(r.Head), Tail: id(r.Tail), Stage: r.Stage,
-			Confidence: rounded(r.Confidence), Quoted: s.Quoted, Sentence: offsetsOf(s.Span),
+			Confidence: rounded(r.Confidence), Quoted: s.Quoted, Sentence: offsetsOf(s.Span), Shares: r.Shares.Rounded(rounded),
 		})
 	}
 	for _, e := range s.Events {

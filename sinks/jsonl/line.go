@@ -65,6 +65,8 @@ type relation struct {
 	Confidence float64        `json:"confidence"`
 	Quoted     bool           `json:"quoted"`
 	Sentence   offsets        `json:"sentence"`
+
+	Shares *document.Shares `json:"shares,omitempty"`
 }
 
 type event struct {

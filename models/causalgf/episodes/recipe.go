@@ -1,6 +1,9 @@
 package episodes
 
-import "factmill/models/causalgf/pairs"
+import (
+	"factmill/models/causalgf/pairs"
+	"factmill/models/recipe"
+)
 
 // DefaultEncoder is what the shipped weights start from.
 const DefaultEncoder = "sentence-transformers/all-MiniLM-L6-v2"
@@ -11,8 +14,19 @@ func Recipe(dir string) ([]Phase, error) {
 	if err != nil {
 		return nil, err
 	}
+	sentences, _, err := recipe.Load(dir, "sentences")
+	if err != nil {
+		return nil, err
+	}
+	invented, err := pairs.Patterns(pairs.Fillers(sentences))
+	if err != nil {
+		return nil, err
+	}
 	wiki := Source{&wikipedia, Shape{Ways: 8, Pairs: 3, Unrelated: 5}}
+	patterns := Source{&invented, Shape{Ways: 8, Pairs: 3, Unrelated: 12}}
+	news := Source{new(pairs.News(sentences)), Shape{Ways: 6, Pairs: 3, Unrelated: 10}}
 	return []Phase{
 		{Sources: []Source{wiki}, Steps: 400, Rate: [2]float64{1, 0.8}},
+		{Sources: []Source{wiki, patterns, wiki, patterns, news}, Steps: 700, Rate: [2]float64{0.8, 0}},
 	}, nil
 }

@@ -1,0 +1,142 @@
+package relate
+
+import (
+	"slices"
+
+	"factmill/document"
+	"factmill/models/causalgf"
+	"factmill/models/causalgf/pairs"
+)
+
+const (
+	// gateOdds is the least that a pair's structure must promise, in log-odds, for the rest of it to be encoded.
+	gateOdds = -2.0
+	// heldPairs is how many pairs are encoded together, which bounds the memory of their vectors.
+	heldPairs = 256
+)
+
+// Verdict is the answer to one proposed pair and type.
+type Verdict struct {
+	Sentence   *document.Sentence
+	Type       *Type
+	Head, Tail document.Words
+	// Gated marks a pair that its structure ruled out. Its Confidence is zero.
+	Gated      bool
+	Confidence float64
+	Shares     document.Shares
+}
+
+// question is a pair, in the order of the text, with all the types proposed for it.
+type question struct {
+	sentence *document.Sentence
+	pairs.Marked
+	proposals []proposal
+}
+
+// Judge answers every proposal in sentences that the extractor has annotated. It changes only their Notes.
+func (s *Stage) Judge(sentences []*document.Sentence) ([]Verdict, error) {
+	set := s.current.Load()
+	if len(set.types) == 0 {
+		return nil, nil
+	}
+	var questions []question
+	for _, sentence := range sentences {
+		words, asked := sentence.Words(), map[[2]document.Words]int{}
+		for _, p := range set.propose(sentence) {
+			key := [2]document.Words{p.first.Words, p.second.Words}
+			if _, found := asked[key]; !found {
+				asked[key] = len(questions)
+				questions = append(questions, question{sentence: sentence, Marked: pairs.Marked{Words: words, Head: key[0], Tail: key[1]}})
+			}
+			questions[asked[key]].proposals = append(questions[asked[key]].proposals, p)
+		}
+	}
+	var verdicts []Verdict
+	for chunk := range slices.Chunk(questions, heldPairs) {
+		answers, err := answer(set.model, chunk)
+		if err != nil {
+			return nil, err
+		}
+		verdicts = append(verdicts, answers...)
+	}
+	return verdicts, nil
+}
+
+func answer(model *causalgf.Model, questions []question) ([]Verdict, error) {
+	marked := make([]pairs.Marked, len(questions))
+	for i, q := range questions {
+		marked[i] = q.Marked
+	}
+	sketches, err := model.Sketch(marked)
+	if err != nil {
+		return nil, err
+	}
+	var promising []*causalgf.Encoded
+	var wanted []pairs.Marked
+	passed := make([][]bool, len(questions))
+	for i, q := range questions {
+		for _, p := range q.proposals {
+			passes, err := p.passesGate(sketches[i])
+			if err != nil {
+				return nil, err
+			}
+			passed[i] = append(passed[i], passes)
+		}
+		if slices.Contains(passed[i], true) {
+			promising, wanted = append(promising, sketches[i]), append(wanted, q.Marked)
+		}
+	}
+	if err := model.Complete(promising, wanted); err != nil {
+		return nil, err
+	}
+	var verdicts []Verdict
+	for i, q := range questions {
+		for k, p := range q.proposals {
+			v := Verdict{Sentence: q.sentence, Type: p.Type, Head: q.Head, Tail: q.Tail, Gated: !passed[i][k]}
+			if err := p.decide(&v, sketches[i]); err != nil {
+				return nil, err
+			}
+			verdicts = append(verdicts, v)
+		}
+	}
+	return verdicts, nil
+}
+
+// query returns the vector of one direction. A symmetric type reads both in the order of the text.
+func (p proposal) query(pair *causalgf.Encoded, direction int) causalgf.Vector {
+	if p.Symmetric {
+		return pair[0]
+	}
+	return pair[direction]
+}
+
+func (p proposal) passesGate(sketch *causalgf.Encoded) (bool, error) {
+	examples, err := p.sketches.get()
+	for direction, fits := range p.directions {
+		if err == nil && fits && p.model.Gate(p.query(sketch, direction), examples.prototype) >= gateOdds {
+			return true, nil
+		}
+	}
+	return false, err
+}
+
+// decide fills in the likelier of the directions that fit.
+func (p proposal) decide(v *Verdict, pair *causalgf.Encoded) error {
+	if v.Gated {
+		return nil
+	}
+	examples, err := p.whole.get()
+	if err != nil {
+		return err
+	}
+	ends := [2]document.Words{v.Head, v.Tail}
+	for direction, fits := range p.directions {
+		if !fits {
+			continue
+		}
+		if confidence, shares := examples.judge(p.model, p.query(pair, direction)); confidence > v.Confidence {
+			v.Head, v.Tail, v.Confidence, v.Shares = ends[direction], ends[1-direction], confidence, shares
+		}
+	}
+	return nil
+}

@@ -1,0 +1,169 @@
+// Package relate is the stage that finds relation types defined by examples. It
+// follows the extractor: names of fitting types that are near in the parse tree
+// are proposed, a look at their structure drops most, and CausalGF judges the rest.
+package relate
+
+import (
+	_ "embed"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"factmill/config"
+	"factmill/document"
+	"factmill/models/causalgf"
+	"factmill/models/tensor"
+	"factmill/stages"
+)
+
+// Extractor is the model that the stage follows.
+type Extractor interface {
+	stages.Model
+	Schema() document.Schema
+	Device() string
+	Close()
+}
+
+// Stage is an Extractor that also gives the relations of the types in force.
+type Stage struct {
+	Extractor
+	// load opens CausalGF, which waits for the first type.
+	load func() (*causalgf.Model, error)
+
+	// changing serialises Configure and guards model.
+	changing sync.Mutex
+	model    *causalgf.Model
+	// current is swapped whole, so a batch sees one list of types.
+	current atomic.Pointer[typeSet]
+}
+
+type typeSet struct {
+	model    *causalgf.Model
+	types    []*Type
+	maxPairs int
+}
+
+//go:embed starter.yaml
+var starterFile string
+
+// Open puts the stage after an extractor, which it takes over: it is closed with the stage, or if Open fails.
+func Open(extractor Extractor, cfg config.Config) (*Stage, error) {
+	s := &Stage{Extractor: extractor, load: func() (*causalgf.Model, error) {
+		device, err := tensor.ChooseDevice(extractor.Device())
+		if err != nil {
+			return nil, err
+		}
+		model, err := causalgf.Load(cfg.CausalGF.Dir, cfg.Model.Encoder, device)
+		if err == nil && model.Manifest.CausalGF != causalgf.Full {
+			model.Close()
+			return nil, fmt.Errorf("causalgf.dir holds the ablation %q, which serves only `factmill eval causalgf`", model.Manifest.CausalGF)
+		}
+		return model, err
+	}}
+	s.current.Store(&typeSet{})
+	if err := s.Configure(cfg); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Close frees both models.
+func (s *Stage) Close() {
+	s.changing.Lock()
+	defer s.changing.Unlock()
+	if s.model != nil {
+		s.model.Close()
+	}
+	s.Extractor.Close()
+}
+
+// Types returns the types in force.
+func (s *Stage) Types() []*Type { return slices.Clone(s.current.Load().types) }
+
+// Names returns the names of the types in force.
+func (s *Stage) Names() []string {
+	var names []string
+	for _, t := range s.Types() {
+		names = append(names, t.Name)
+	}
+	return names
+}
+
+// Configure switches to the config's types, also while Annotate runs. Unchanged
+// types keep their prototypes. After an error the old types stay in force.
+func (s *Stage) Configure(cfg config.Config) error {
+	s.changing.Lock()
+	defer s.changing.Unlock()
+	starter, err := s.starterTypes(cfg.CausalGF.Starter)
+	if err != nil {
+		return err
+	}
+	definitions := starter.With(cfg.Relations)
+	if s.model == nil && len(definitions) > 0 {
+		if s.model, err = s.load(); err != nil {
+			return err
+		}
+	}
+	old, next := s.current.Load(), &typeSet{model: s.model, maxPairs: cfg.CausalGF.MaxPairs}
+	var faults []error
+	for i, definition := range definitions {
+		if at := slices.IndexFunc(old.types, func(t *Type) bool { return reflect.DeepEqual(t.RelationType, definition) }); at >= 0 {
+			next.types = append(next.types, old.types[at])
+			continue
+		}
+		t, err := newType(definition, i < len(definitions)-len(cfg.Relations), s.model, s.Extractor)
+		if err != nil {
+			faults = append(faults, fmt.Errorf("relation type %q: %w", definition.Name, err))
+		}
+		next.types = append(next.types, t)
+	}
+	if len(faults) == 0 {
+		s.current.Store(next)
+	}
+	return errors.Join(faults...)
+}
+
+// starterTypes leaves out those whose entity types the extractor does not know.
+func (s *Stage) starterTypes(wanted bool) (config.Relations, error) {
+	if !wanted {
+		return nil, nil
+	}
+	starter, err := config.ParseRelations("starter.yaml", starterFile)
+	return slices.DeleteFunc(starter, func(t config.RelationType) bool {
+		_, unknown := entityTypes(slices.Concat(t.Head, t.Tail), s.Schema())
+		return unknown != nil
+	}), err
+}
+
+// Annotate runs the extractor, and adds the hits of all types.
+func (s *Stage) Annotate(sentences []*document.Sentence) error {
+	if err := s.Extractor.Annotate(sentences); err != nil {
+		return err
+	}
+	verdicts, err := s.Judge(sentences)
+	if err != nil {
+		return err
+	}
+	for _, v := range verdicts {
+		if v.Confidence >= v.Type.Threshold() {
+			v.Sentence.Relations = append(v.Sentence.Relations, document.Relation{
+				Type: v.Type.Name, Head: mentionAt(v.Sentence, v.Head, v.Confidence), Tail: mentionAt(v.Sentence, v.Tail, v.Confidence),
+				Stage: document.CausalGF, Confidence: v.Confidence, Shares: &v.Shares,
+			})
+		}
+	}
+	return nil
+}
+
+// mentionAt returns the index of a mention. It adds one for a common noun, which the extractor does not mark.
+func mentionAt(sentence *document.Sentence, words document.Words, confidence float64) int {
+	if i := slices.IndexFunc(sentence.Mentions, func(m document.Mention) bool { return m.Overlaps(words) }); i >= 0 {
+		return i
+	}
+	sentence.Mentions = append(sentence.Mentions, document.Mention{Words: words, Type: nounType, Kind: document.Nominal, Confidence: confidence})
+	return len(sentence.Mentions) - 1
+}
