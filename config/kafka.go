@@ -19,7 +19,7 @@ type Kafka struct {
 	// DeadLetterTopic takes the records that cannot be used. It is created if missing.
 	DeadLetterTopic string `yaml:"dead_letter_topic"`
 	// SessionTimeout is how long the partitions of a crashed replica wait for
-	// another. Half of it is the time to drain on a rebalance or SIGTERM.
+	// another. It also bounds the drain on SIGTERM, and half of it that on a rebalance.
 	SessionTimeout time.Duration `yaml:"session_timeout"`
 	TLS            KafkaTLS      `yaml:"tls"`
 	SASL           KafkaSASL     `yaml:"sasl"`

@@ -22,7 +22,7 @@ services:
     ports: ["127.0.0.1:9464-9471:9464"] # A range, for --scale.
     volumes: ["encoder:/var/cache/factmill"]
     restart: unless-stopped
-    stop_grace_period: 30s # Draining may take half of kafka.session_timeout.
+    stop_grace_period: 40s # Draining may take kafka.session_timeout.
 
   dashboard:
     <<: *factmill

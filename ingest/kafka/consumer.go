@@ -132,7 +132,7 @@ func (c *Consumer) locate(ctx context.Context) error {
 
 // Run sends each partition's records to out, in order, and commits the offsets
 // of those that are done. A receiver that stops receiving holds it back. It
-// outlasts any outage. When ctx ends it waits, for half the session timeout at
+// outlasts any outage. When ctx ends it waits, for the session timeout at
 // most, for the messages that it has sent, then commits and leaves the group.
 func (c *Consumer) Run(ctx context.Context, out chan<- *Message) error {
 	defer c.joined.Store(false)

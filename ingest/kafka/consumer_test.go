@@ -120,15 +120,17 @@ func TestCommitsOnlyTheFinishedPrefix(t *testing.T) {
 
 func TestStoppingWaitsForWhatWasSent(t *testing.T) {
 	broker, topic, options := setUp(t, 1)
-	broker.Put(topic, 0, servertest.Values("a", "never taken")...)
+	broker.Put(topic, 0, servertest.Values("a", "b", "never taken")...)
 	m := join(t, options)
-	message := m.next()
+	first, second := m.next(), m.next()
 	m.cancel()
-	time.Sleep(2 * commitInterval)
-	message.Done()
+	time.Sleep(commitInterval)
+	first.Done()
+	broker.AwaitCommitted(options.Group, topic, 0, 1)
+	second.Done()
 	m.stop()
-	if got := broker.Committed(options.Group, topic, 0); got != 1 {
-		t.Errorf("committed %d, want 1", got)
+	if got := broker.Committed(options.Group, topic, 0); got != 2 {
+		t.Errorf("committed %d, want 2", got)
 	}
 }
 

@@ -36,7 +36,7 @@ type generation struct {
 	// shared counts each topic's partitions as we shared them out; it is nil unless we lead the group.
 	shared  map[string]int
 	ledgers map[Partition]*ledger
-	// committed belongs to the goroutine of serve, the only one that commits.
+	// committed belongs to the goroutine of serve and finish, the only one that commits.
 	committed offsets
 
 	sent    sync.WaitGroup
@@ -70,6 +70,7 @@ func (g *generation) run(ctx context.Context, out chan<- *Message) error {
 		working, stop := context.WithCancelCause(ctx)
 		defer context.AfterFunc(lease, func() { stop(nil) })()
 		g.serve(working, stop, out)
+		g.finish(lease)
 		reason := context.Cause(working)
 		if ctx.Err() == nil && !errors.Is(reason, errReachedEnd) && !errors.Is(reason, errTopicsChanged) {
 			ended <- nil
@@ -95,25 +96,34 @@ func (g *generation) serve(ctx context.Context, stop context.CancelCauseFunc, ou
 		}
 	}
 	workers.Wait()
-	g.drain()
+}
+
+func (g *generation) finish(lease context.Context) {
+	g.drain(lease)
 	if err := g.commit(); err != nil {
 		slog.Warn("the last offsets were not committed; their records will be delivered again", "cause", err)
 	}
 	g.consumer.troubles.forget("commit")
 }
 
-// drain waits for the messages that were sent. Heartbeats have stopped if a
-// rebalance is the cause, so half the session is left to commit and rejoin.
-func (g *generation) drain() {
+// drain waits for the messages that were sent, for a session timeout at most.
+// Heartbeats stop with the lease, and half a session must then be left to commit and rejoin.
+func (g *generation) drain(lease context.Context) {
 	defer g.revoked.Store(true)
-	drained := make(chan struct{})
+	session := g.consumer.cluster.settings.SessionTimeout
+	waiting, stop := context.WithTimeout(context.Background(), session)
+	defer stop()
+	defer context.AfterFunc(lease, func() { time.AfterFunc(session/2, stop) })()
+	var drained atomic.Bool
 	go func() {
 		g.sent.Wait()
-		close(drained)
+		drained.Store(true)
+		stop()
 	}()
-	select {
-	case <-drained:
-	case <-time.After(g.consumer.cluster.settings.SessionTimeout / 2):
+	for pause(waiting, commitInterval); waiting.Err() == nil; pause(waiting, commitInterval) {
+		_ = g.commit() // In case we are killed first. The last commit reports a failure.
+	}
+	if !drained.Load() {
 		slog.Warn("some records did not finish in time; they will be delivered again")
 	}
 }
