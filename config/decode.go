@@ -128,7 +128,9 @@ func (d *decoder) sequence(source yamlSource, node *ast.SequenceNode, s setting)
 	s.value.SetZero()
 	for i, item := range node.Values {
 		element := reflect.New(s.value.Type().Elem()).Elem()
-		d.node(source, item, setting{fmt.Sprintf("%s[%d]", s.key, i), element})
+		entry := setting{fmt.Sprintf("%s[%d]", s.key, i), element}
+		d.report(source.of(item), entry, nil)
+		d.node(source, item, entry)
 		s.value.Set(reflect.Append(s.value, element))
 	}
 }

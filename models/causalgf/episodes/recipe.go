@@ -23,10 +23,11 @@ func Recipe(dir string) ([]Phase, error) {
 		return nil, err
 	}
 	wiki := Source{&wikipedia, Shape{Ways: 8, Pairs: 3, Unrelated: 5}}
+	decoys := Source{new(wikipedia.WithDecoys()), Shape{Ways: 8, Pairs: 3, Unrelated: 9}}
 	patterns := Source{&invented, Shape{Ways: 8, Pairs: 3, Unrelated: 12}}
 	news := Source{new(pairs.News(sentences)), Shape{Ways: 6, Pairs: 3, Unrelated: 10}}
 	return []Phase{
 		{Sources: []Source{wiki}, Steps: 400, Rate: [2]float64{1, 0.8}},
-		{Sources: []Source{wiki, patterns, wiki, patterns, news}, Steps: 700, Rate: [2]float64{0.8, 0}},
+		{Sources: []Source{decoys, patterns, decoys, news, decoys, patterns}, Steps: 570, Rate: [2]float64{0.8, 0}},
 	}, nil
 }
