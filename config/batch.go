@@ -25,7 +25,7 @@ func defaultBatch() Batch { return Batch{MaxWait: 10 * time.Millisecond} }
 // is saturated by a small batch and a GPU only by a large one. The queue holds
 // enough sentences to find equal lengths, and few enough to drain in seconds.
 func (b Batch) For(gpu bool, workers int) Batch {
-	perWorker := Batch{Tokens: 1024, Sentences: 64, QueueDocuments: 256, QueueBytes: 96 * KiB}
+	perWorker := Batch{Tokens: 1024, Sentences: 64, QueueDocuments: 256, QueueBytes: 64 * KiB}
 	if gpu {
 		perWorker = Batch{Tokens: 16384, Sentences: 512, QueueDocuments: 4096, QueueBytes: 2 * MiB}
 	}
