@@ -56,6 +56,7 @@ model:
   device: auto # or cpu, or cuda:0
   workers: 0 # one for each core, or one on a GPU
   threads: 1 # for each worker
+  #thresholds: {events: 0.7, Contact: 0.9} # the least confidence to report
 
 batch: # reloads; 0 picks the device's default
   tokens: 0

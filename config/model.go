@@ -18,6 +18,8 @@ type Model struct {
 	Workers int `yaml:"workers"`
 	// Threads is how many threads each worker uses.
 	Threads int `yaml:"threads"`
+	// Thresholds are the least confidences to report, by task or label.
+	Thresholds map[string]float64 `yaml:"thresholds"`
 }
 
 func defaultModel() Model { return Model{Device: "auto", Threads: 1} }
@@ -35,7 +37,12 @@ func (m Model) WorkersFor(gpu bool) int {
 var deviceName = regexp.MustCompile(`^(auto|cpu|cuda:\d+)$`)
 
 func (m Model) validate() error {
+	probabilities := true
+	for _, threshold := range m.Thresholds {
+		probabilities = probabilities && threshold >= 0 && threshold <= 1
+	}
 	return brokenRules([]settingRule{
+		{"model.thresholds", probabilities, "must each be 0 to 1"},
 		{"model.device", deviceName.MatchString(m.Device), "must be auto, cpu or cuda:N, such as cuda:0"},
 		{"model.workers", m.Workers >= 0 && m.Workers <= 1024, "must be 1 to 1024, or 0 for the device's default"},
 		{"model.threads", m.Threads >= 1 && m.Threads <= 1024, "must be 1 to 1024"},

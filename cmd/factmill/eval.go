@@ -15,10 +15,10 @@ import (
 )
 
 type evalFlags struct {
-	corpora                     string
-	only                        []string
-	perLabel, lowerCase, record bool
-	threads                     int
+	corpora                                string
+	only                                   []string
+	perLabel, lowerCase, calibrate, record bool
+	threads                                int
 }
 
 func newEvalCommand(a *app) *cobra.Command {
@@ -44,19 +44,13 @@ func newEvalCommand(a *app) *cobra.Command {
 				return err
 			}
 			defer model.Close()
-			model.Manifest.Scores = map[string]map[string]float64{}
-			for _, set := range sets {
-				tally, err := score.Evaluate(cmd.Context(), model, set.examples)
-				if err != nil {
-					return err
-				}
-				tally.Report(cmd.OutOrStdout(), set.name, flags.perLabel)
-				model.Manifest.Scores[set.name] = tally.F1s()
+			if err := model.Manifest.Confidence.SetThresholds(a.config.Model.Thresholds, model.Manifest.Schema); err != nil {
+				return fmt.Errorf("model.thresholds: %w", err)
 			}
-			if flags.record {
-				return weights.WriteManifest(a.config.Model.Dir, model.Manifest)
+			if err := flags.score(cmd, model, sets); err != nil || !flags.record {
+				return err
 			}
-			return nil
+			return weights.WriteManifest(a.config.Model.Dir, model.Manifest)
 		},
 	}
 	cmd.AddCommand(newEvalCausalGFCommand(a))
@@ -66,8 +60,37 @@ func newEvalCommand(a *app) *cobra.Command {
 	cmd.Flags().StringSliceVar(&flags.only, "only", recipe.Scored, "the `CORPORA` to score; a+b scores two as one")
 	cmd.Flags().BoolVar(&flags.perLabel, "per-label", false, "show each label's scores too")
 	cmd.Flags().BoolVar(&flags.lowerCase, "lower-case", false, "lower-case the text first")
-	cmd.Flags().BoolVar(&flags.record, "record", false, "write the scores into the model's manifest")
+	cmd.Flags().BoolVar(&flags.calibrate, "calibrate", false, "first fit confidences and thresholds to all these sentences")
+	cmd.Flags().BoolVar(&flags.record, "record", false, "write the scores and the calibration into the model's manifest")
 	return cmd
+}
+
+// score prints each set's scores, and puts them in the model's manifest.
+func (f evalFlags) score(cmd *cobra.Command, model *joint.Model, sets []evalSet) error {
+	var gold []corpus.Example
+	for _, set := range sets {
+		gold = append(gold, set.examples...)
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "scoring %d sentences\n", len(gold))
+	raw, err := score.Predict(cmd.Context(), model, gold)
+	if err != nil {
+		return err
+	}
+	manifest := &model.Manifest
+	if f.calibrate {
+		manifest.Confidence = score.Calibrate(gold, raw)
+	}
+	manifest.Scores = map[string]map[string]float64{}
+	rest := raw
+	for _, set := range sets {
+		tally := score.Count(set.examples, rest, manifest.Confidence)
+		tally.Report(cmd.OutOrStdout(), set.name, f.perLabel)
+		manifest.Scores[set.name], rest = tally.F1s(), rest[len(set.examples):]
+	}
+	if len(sets) > 1 {
+		score.Count(gold, raw, manifest.Confidence).Report(cmd.OutOrStdout(), "all together", false)
+	}
+	return nil
 }
 
 type evalSet struct {

@@ -8,24 +8,19 @@ import (
 	"factmill/models/encoder"
 	"factmill/models/nn"
 	"factmill/models/tensor"
-	"factmill/models/weights"
 )
 
-// Facts is what one sentence holds.
-type Facts struct {
-	Mentions  []document.Mention
-	Relations []document.Relation
-	Events    []document.Event
-}
+// least is the raw score below which a candidate is not worth returning.
+const least = 0.1
 
-// Extract returns each sentence's facts that reach the thresholds and fit the allowed types.
-func (m *Extractor) Extract(e encoder.Encoding, trees [][]corpus.Arc, allowed Allowed, least weights.Thresholds) []Facts {
+// Extract returns each sentence's candidates that fit the allowed types, with raw scores.
+func (m *Extractor) Extract(e encoder.Encoding, trees [][]corpus.Arc, allowed Allowed) []Facts {
 	defer tensor.Open().Close()
 	b := m.read(e, trees)
 	facts := make([]Facts, len(trees))
-	entities, triggers := m.findMentions(b, facts, least.Entity), m.findEvents(b, facts, least.Trigger)
-	m.findRelations(b, facts, entities, allowed, least.Relation)
-	m.findArguments(b, facts, triggers, entities, allowed, least.Role)
+	entities, triggers := m.findMentions(b, facts), m.findEvents(b, facts)
+	m.findRelations(b, facts, entities, allowed)
+	m.findArguments(b, facts, triggers, entities, allowed)
 	return facts
 }
 
@@ -37,8 +32,8 @@ type proposal struct {
 	total    float64
 }
 
-// propose returns the best tagging's spans that reach a probability. Each type has perType classes.
-func (t tagged) propose(perType int, least float64) (proposals []proposal, spans [][]document.Words) {
+// propose returns the best tagging's spans. Each type has perType classes.
+func (t tagged) propose(perType int) (proposals []proposal, spans [][]document.Words) {
 	spans = make([][]document.Words, len(t.lengths))
 	for i := range t.lengths {
 		best := t.spans(i)
@@ -70,8 +65,8 @@ func (p proposal) choose(head []float32) (best int, confidence float64) {
 	return best, min(p.types[best], 1)
 }
 
-func (m *Extractor) findMentions(b batch, facts []Facts, least float64) instances {
-	proposals, spans := b.entities.propose(2, least)
+func (m *Extractor) findMentions(b batch, facts []Facts) instances {
+	proposals, spans := b.entities.propose(2)
 	found := b.pool(m.entityPool, spans)
 	if found.count == 0 {
 		return found
@@ -86,8 +81,8 @@ func (m *Extractor) findMentions(b batch, facts []Facts, least float64) instance
 	return found
 }
 
-func (m *Extractor) findEvents(b batch, facts []Facts, least float64) instances {
-	proposals, spans := b.triggers.propose(1, least)
+func (m *Extractor) findEvents(b batch, facts []Facts) instances {
+	proposals, spans := b.triggers.propose(1)
 	found := b.pool(m.triggerPool, spans)
 	if found.count == 0 {
 		return found
@@ -112,7 +107,7 @@ func bestLabel(probabilities []float32, labels []string, fits func(label string)
 	return best, confidence
 }
 
-func (m *Extractor) findRelations(b batch, facts []Facts, entities instances, allowed Allowed, least float64) {
+func (m *Extractor) findRelations(b batch, facts []Facts, entities instances, allowed Allowed) {
 	var pairs []pair
 	for i, sentence := range entities.spans {
 		for head := range sentence {
@@ -139,13 +134,13 @@ func (m *Extractor) findRelations(b batch, facts []Facts, entities instances, al
 		if reverse := relation(i + 1); reverse.Confidence > best.Confidence {
 			best = reverse
 		}
-		if sentence := &facts[pairs[i].sentence]; best.Type != "" && best.Confidence >= least {
+		if sentence := &facts[pairs[i].sentence]; best.Confidence >= least {
 			sentence.Relations = append(sentence.Relations, best)
 		}
 	}
 }
 
-func (m *Extractor) findArguments(b batch, facts []Facts, triggers, entities instances, allowed Allowed, least float64) {
+func (m *Extractor) findArguments(b batch, facts []Facts, triggers, entities instances, allowed Allowed) {
 	var pairs []pair
 	var possible nn.Choices
 	for i, sentence := range facts {
@@ -166,7 +161,7 @@ func (m *Extractor) findArguments(b batch, facts []Facts, triggers, entities ins
 		role, confidence := bestLabel(row(probabilities, i, 1+len(m.roles)), m.roles, func(role string) bool {
 			return slices.Contains(m.schema.Events[p.event].Roles, role) && allowed.fits(event.Type, role, mention.Type)
 		})
-		if role != "" && confidence >= least {
+		if confidence >= least {
 			event.Arguments = append(event.Arguments, document.Argument{Role: role, Mention: p.second, Confidence: confidence})
 		}
 	}

@@ -10,6 +10,9 @@ import (
 	"factmill/models/tensor"
 )
 
+// relationWeight makes up for how few sentences have relations marked.
+const relationWeight = 1.5
+
 // Loss sums the losses of both CRFs and the four heads. Whatever an example
 // leaves unmarked costs nothing. Its labels must be in the schema.
 func (m *Extractor) Loss(e encoder.Encoding, trees [][]corpus.Arc, examples []corpus.Example) tensor.Tensor {
@@ -37,7 +40,7 @@ func (m *Extractor) Loss(e encoder.Encoding, trees [][]corpus.Arc, examples []co
 		loss = loss.Add(types.Loss(m.trigger.Forward(triggers.vectors)).Scale(0.5))
 	}
 	if pairs, right := m.relationChoices(examples); len(pairs) > 0 {
-		loss = loss.Add(right.Loss(m.relation.score(b, entities, entities, pairs)))
+		loss = loss.Add(right.Loss(m.relation.score(b, entities, entities, pairs)).Scale(relationWeight))
 	}
 	if pairs, possible, right := m.roleChoices(examples, entitySpans); len(pairs) > 0 {
 		loss = loss.Add(right.Loss(possible.Restrict(m.role.score(b, triggers, entities, pairs))))

@@ -13,9 +13,18 @@ type Analysis struct {
 	da4jie.Facts
 }
 
-// Analyse parses sentences of any length and extracts their facts, in one padded
-// batch. Only long sentences, whose windows would multiply its size, take several.
+// Analyse parses sentences of any length, and extracts the facts that reach the thresholds.
 func (m *Model) Analyse(sentences [][]string) ([]Analysis, error) {
+	analyses, err := m.Propose(sentences)
+	for i := range analyses {
+		analyses[i].Facts = analyses[i].Confident(m.Manifest.Confidence)
+	}
+	return analyses, err
+}
+
+// Propose is Analyse before calibration and thresholds. It runs one padded batch;
+// only long sentences, whose windows would multiply its size, take several.
+func (m *Model) Propose(sentences [][]string) ([]Analysis, error) {
 	var inputs [][]encoder.Word
 	layouts := make([][]window, len(sentences))
 	for i, sentence := range sentences {
@@ -32,7 +41,7 @@ func (m *Model) Analyse(sentences [][]string) ([]Analysis, error) {
 		err := tensor.Infer(m.Device, func() {
 			e := m.encoder.Encode(inputs[start:min(start+rows, len(inputs))], m.encoder.Config.Layers)
 			trees := m.parser.Parse(e)
-			for i, facts := range m.extractor.Extract(e, trees, m.Manifest.Allowed, m.Manifest.Thresholds) {
+			for i, facts := range m.extractor.Extract(e, trees, m.Manifest.Allowed) {
 				parts = append(parts, Analysis{trees[i], facts})
 			}
 		})

@@ -7,3 +7,6 @@ phases:
   - rate: [1, 1]
     passes: {ud-ewt: 1.5, wikievents: 1, m2e2: 0.6, maven: 0.3, redocred: 0.7, re3d: 1,
              worldwide: 0.15, btc: 0.2, wnut17: 0.2, sentences: 1.5}
+  - rate: [1, 0.6]
+    passes: {ud-ewt: 1.3, wikievents: 1.5, m2e2: 0.7, maven: 0.3, geneva: 0.4, propbank: 0.3, redocred: 1.2, re3d: 1.5,
+             worldwide: 0.12, btc: 0.3, wnut17: 0.4, sentences: 2}

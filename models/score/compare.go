@@ -9,18 +9,19 @@ import (
 	"factmill/models/joint"
 )
 
-// Add counts one sentence by OneIE's criteria: spans must match exactly, a relation
+// add counts one sentence by OneIE's criteria: spans must match exactly, a relation
 // needs both spans in order, and a role its event's type and the entity's span.
 // Labels that the corpus does not mark throughout count on neither side.
-func (t Tally) Add(gold corpus.Example, got joint.Analysis) {
+func (t Tally) add(gold corpus.Example, got joint.Analysis) {
 	t.addTree(gold.Tree, got.Tree)
 	t.addEntities(gold, got.Mentions)
 	t.addRelations(gold, got)
 	t.addEvents(gold, got)
 }
 
-// fact is a labelled span or pair of spans. Two match if they are equal.
+// fact is a labelled span or pair of spans. Two match if they are equal but for confidence.
 type fact struct {
+	confidence    float64
 	label         string
 	event         string
 	first, second document.Words
@@ -31,10 +32,13 @@ func (t Tally) match(measure string, gold, predicted []fact) {
 	unmatched := map[fact]int{}
 	for _, want := range gold {
 		unmatched[want]++
-		t.add(measure, want.label, Count{Gold: 1})
+		t.count(measure, want.label, Counts{Gold: 1})
 	}
 	for _, got := range predicted {
-		t.add(measure, got.label, Count{Right: min(unmatched[got], 1), Predicted: 1})
+		confidence := got.confidence
+		got.confidence = 0
+		t.count(measure, got.label, Counts{Right: min(unmatched[got], 1), Predicted: 1})
+		t.outcomes[measure] = append(t.outcomes[measure], outcome{confidence, unmatched[got] > 0})
 		unmatched[got] = max(0, unmatched[got]-1)
 	}
 }
@@ -55,9 +59,9 @@ func (t Tally) addTree(gold, got []corpus.Arc) {
 	universal := func(dep string) string { return strings.SplitN(dep, ":", 2)[0] }
 	count := func(measure string, right bool) {
 		if right {
-			t.add(measure, "", Count{Right: 1})
+			t.count(measure, "", Counts{Right: 1})
 		}
-		t.add(measure, "", Count{Predicted: 1, Gold: 1})
+		t.count(measure, "", Counts{Predicted: 1, Gold: 1})
 	}
 	for i, want := range gold {
 		count(UAS, got[i].Head == want.Head)
@@ -90,6 +94,7 @@ func (t Tally) addEntities(gold corpus.Example, mentions []document.Mention) {
 		if slices.ContainsFunc(unjudged, mention.Overlaps) || !marks(gold, mention.Type, mention.Kind) && !slices.Contains(want, found) {
 			continue
 		}
+		found.confidence = mention.Confidence
 		got = append(got, found)
 		if mention.Kind == document.Name {
 			gotNames = append(gotNames, found)
@@ -117,7 +122,7 @@ func (t Tally) addRelations(gold corpus.Example, analysis joint.Analysis) {
 	}
 	for _, r := range analysis.Relations {
 		if head, tail := analysis.Mentions[r.Head], analysis.Mentions[r.Tail]; gold.Marked.Relations.Has(r.Type) {
-			got = append(got, fact{label: r.Type, first: head.Words, second: tail.Words})
+			got = append(got, fact{confidence: r.Confidence, label: r.Type, first: head.Words, second: tail.Words})
 			if judged(head) && judged(tail) {
 				gotMarked = append(gotMarked, got[len(got)-1])
 			}
@@ -146,10 +151,10 @@ func (t Tally) addEvents(gold corpus.Example, analysis joint.Analysis) {
 		if !gold.Marked.Events.Has(event.Type) || slices.ContainsFunc(unjudged, event.Trigger.Overlaps) {
 			continue
 		}
-		got = append(got, fact{label: event.Type, first: event.Trigger})
+		got = append(got, fact{confidence: event.Confidence, label: event.Type, first: event.Trigger})
 		for _, a := range event.Arguments {
 			if gold.Marked.Roles.Has(a.Role) {
-				gotRoles = append(gotRoles, fact{label: a.Role, event: event.Type, first: analysis.Mentions[a.Mention].Words})
+				gotRoles = append(gotRoles, fact{confidence: a.Confidence, label: a.Role, event: event.Type, first: analysis.Mentions[a.Mention].Words})
 			}
 		}
 	}

@@ -36,10 +36,10 @@ func prediction(e corpus.Example) (a joint.Analysis) {
 	return a
 }
 
-func expect(t *testing.T, gold corpus.Example, got joint.Analysis, want map[string]Count) {
+func expect(t *testing.T, gold corpus.Example, got joint.Analysis, want map[string]Counts) {
 	t.Helper()
-	tally := Tally{}
-	tally.Add(gold, got)
+	tally := newTally()
+	tally.add(gold, got)
 	for measure, count := range want {
 		if tally.Total(measure) != count {
 			t.Errorf("%s: got %+v, want %+v", measure, tally.Total(measure), count)
@@ -50,7 +50,7 @@ func expect(t *testing.T, gold corpus.Example, got joint.Analysis, want map[stri
 func TestEachKindOfErrorCosts(t *testing.T) {
 	gold := example(t, "[Rebels/per 1] {shot/Attack attacker=1 target=2} and {hurt/Injure victim=2} [Bo Li/PER 2] in [Goma/GPE 3] | LocatedIn 2 3; Opposes 1 2")
 	got := example(t, "[Rebels/org 1] {shot/Attack target=1,2} and {hurt/Die victim=2} [Bo Li/PER 2] in [Goma/GPE 3] | LocatedIn 3 2; Opposes 1 2")
-	expect(t, gold, prediction(got), map[string]Count{
+	expect(t, gold, prediction(got), map[string]Counts{
 		Entities: {2, 3, 3}, Names: {2, 2, 2}, Relations: {1, 2, 2},
 		TriggerSpans: {2, 2, 2}, Triggers: {1, 2, 2}, RoleSpans: {2, 3, 3}, Roles: {1, 3, 3},
 	})
@@ -60,11 +60,11 @@ func TestUnmarkedLabelsAreNotJudged(t *testing.T) {
 	gold := example(t, "She met [Bo Li/PER 2] in [Goma/GPE 3] Town | LocatedIn 2 3")
 	gold.Marked = corpus.Coverage{Names: corpus.All, Relations: corpus.All}
 	got := example(t, "[She/per 1] {met/Contact} [Bo Li/PER 2] in [Goma/GPE 3] [Town/ORG] | LocatedIn 2 3; LocatedIn 1 3")
-	expect(t, gold, prediction(got), map[string]Count{Entities: {2, 3, 2}, Triggers: {}, Relations: {1, 2, 1}, MarkedRelations: {1, 1, 1}})
+	expect(t, gold, prediction(got), map[string]Counts{Entities: {2, 3, 2}, Triggers: {}, Relations: {1, 2, 1}, MarkedRelations: {1, 1, 1}})
 }
 
 func TestAttachmentIgnoresSubtypes(t *testing.T) {
 	gold := corpus.Example{Tree: []corpus.Arc{{Head: 1, Dep: "nsubj:pass"}, {Head: -1, Dep: "root"}, {Head: 1, Dep: "obj"}, {Head: 1, Dep: "punct"}}}
 	got := joint.Analysis{Tree: []corpus.Arc{{Head: 1, Dep: "nsubj"}, {Head: -1, Dep: "root"}, {Head: 1, Dep: "obl"}, {Head: 2, Dep: "punct"}}}
-	expect(t, gold, got, map[string]Count{UAS: {3, 4, 4}, LAS: {2, 4, 4}})
+	expect(t, gold, got, map[string]Counts{UAS: {3, 4, 4}, LAS: {2, 4, 4}})
 }

@@ -9,46 +9,62 @@ import (
 
 	"factmill/models/corpus"
 	"factmill/models/joint"
+	"factmill/models/weights"
 )
 
 const batchSentences = 24
 
-// Evaluate runs a model on the examples' words, end to end, and counts.
-func Evaluate(ctx context.Context, model *joint.Model, examples []corpus.Example) (Tally, error) {
-	tally := Tally{}
-	byLength := slices.SortedStableFunc(slices.Values(examples), func(a, b corpus.Example) int {
-		return cmp.Compare(len(a.Words), len(b.Words))
-	})
-	for batch := range slices.Chunk(byLength, batchSentences) {
+// Predict runs a model on the examples' words, end to end, and keeps the raw scores.
+func Predict(ctx context.Context, model *joint.Model, examples []corpus.Example) ([]joint.Analysis, error) {
+	order := make([]int, len(examples))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(len(examples[a].Words), len(examples[b].Words)) })
+	all := make([]joint.Analysis, len(examples))
+	for batch := range slices.Chunk(order, batchSentences) {
 		sentences := make([][]string, len(batch))
 		for i, example := range batch {
-			sentences[i] = example.Words
+			sentences[i] = examples[example].Words
 		}
-		analyses, err := model.Analyse(sentences)
+		analyses, err := model.Propose(sentences)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
 		for i, example := range batch {
-			tally.Add(example, analyses[i])
+			all[example] = analyses[i]
 		}
 	}
-	return tally, nil
+	return all, nil
+}
+
+// Count scores what a model would report of Predict's analyses.
+func Count(gold []corpus.Example, raw []joint.Analysis, confidence weights.Confidence) Tally {
+	tally := newTally()
+	for i, example := range gold {
+		tally.add(example, joint.Analysis{Tree: raw[i].Tree, Facts: raw[i].Confident(confidence)})
+	}
+	return tally
 }
 
 // Report prints a line per measure that the corpus has labels for, and optionally per label.
 func (t Tally) Report(out io.Writer, name string, perLabel bool) {
-	fmt.Fprintf(out, "%-34s %9s %7s %6s %7s\n", name, "precision", "recall", "F1", "gold")
-	line := func(name string, c Count) {
-		fmt.Fprintf(out, "  %-32s %9.1f %7.1f %6.1f %7d\n", name, c.Precision(), c.Recall(), c.F1(), c.Gold)
+	fmt.Fprintf(out, "%-34s %9s %7s %6s %7s %6s\n", name, "precision", "recall", "F1", "gold", "ECE")
+	line := func(name string, c Counts, last string) {
+		fmt.Fprintf(out, "  %-32s %9.1f %7.1f %6.1f %7d%s\n", name, c.Precision(), c.Recall(), c.F1(), c.Gold, last)
 	}
 	for _, measure := range Measures {
 		if t.Total(measure).Gold == 0 {
 			continue
 		}
-		line(measure, t.Total(measure))
+		calibration := ""
+		if len(t.outcomes[measure]) > 0 {
+			calibration = fmt.Sprintf(" %6.3f", t.CalibrationError(measure))
+		}
+		line(measure, t.Total(measure), calibration)
 		for _, label := range t.Labels(measure) {
 			if perLabel && label != "" {
-				line("  "+label, t[measure][label])
+				line("  "+label, t.counts[measure][label], "")
 			}
 		}
 	}

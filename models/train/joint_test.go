@@ -61,10 +61,11 @@ func TestLearnsANewSchemaAndKeepsTheParser(t *testing.T) {
 	run := kitchenRun(t, 90)
 	finish(t, run)
 	model := load(t, run.Out)
-	tally, err := score.Evaluate(t.Context(), model, run.Data["kitchen"])
+	raw, err := score.Predict(t.Context(), model, run.Data["kitchen"])
 	if err != nil {
 		t.Fatal(err)
 	}
+	tally := score.Count(run.Data["kitchen"], raw, model.Manifest.Confidence)
 	for _, measure := range []string{score.Entities, score.Triggers, score.Relations, score.Roles} {
 		if count := tally.Total(measure); count.F1() != 100 {
 			t.Errorf("%s on the training sentences: %+v", measure, count)

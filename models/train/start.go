@@ -16,8 +16,6 @@ import (
 	"factmill/models/weights"
 )
 
-var defaultThresholds = weights.Thresholds{Entity: 0.4, Trigger: 0.4, Relation: 0.45, Role: 0.4}
-
 // start builds the model that the run begins or resumes with.
 func (j Joint) start(checkpoint *Checkpoint) (*joint.Model, error) {
 	var examples []corpus.Example
@@ -25,7 +23,7 @@ func (j Joint) start(checkpoint *Checkpoint) (*joint.Model, error) {
 		examples = append(examples, j.Data[name]...)
 	}
 	manifest := weights.Manifest{
-		Version: j.Version, Encoder: weights.Base{Name: j.Encoder}, Data: j.Corpora(), Thresholds: defaultThresholds,
+		Version: j.Version, Encoder: weights.Base{Name: j.Encoder}, Data: j.Corpora(), Confidence: weights.Uncalibrated(),
 		Schema: corpus.SchemaOf(examples), Syntax: syntaxOf(examples), Allowed: da4jie.CountAllowed(examples),
 	}
 	if j.Schema != nil {
@@ -61,7 +59,7 @@ func (j Joint) inherit(manifest *weights.Manifest, params *nn.Params, examples [
 		for slot, types := range parent.Allowed {
 			manifest.Allowed[slot] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(types, manifest.Allowed[slot]))))
 		}
-		manifest.Schema, manifest.Thresholds = parent.Schema, parent.Thresholds
+		manifest.Schema = parent.Schema
 		params.Sources = append(params.Sources, stored)
 		return nil
 	}

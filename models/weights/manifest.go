@@ -21,7 +21,7 @@ type Manifest struct {
 	// Allowed lists the entity types seen in training for each slot, such as
 	// "Attack.target", "Leads.head" and "Leads.tail". A slot not listed takes any.
 	Allowed    map[string][]string `json:"allowed,omitzero"`
-	Thresholds Thresholds          `json:"thresholds,omitzero"`
+	Confidence Confidence          `json:"confidence,omitzero"`
 
 	// Data names what the model was trained on.
 	Data []string `json:"training_data"`
@@ -44,12 +44,4 @@ type Syntax struct {
 	Deps   []string `json:"deps"`
 	POS    []string `json:"pos"`
 	Tags   []string `json:"tags"`
-}
-
-// Thresholds are the lowest confidences that are reported.
-type Thresholds struct {
-	Entity   float64 `json:"entity"`
-	Trigger  float64 `json:"trigger"`
-	Relation float64 `json:"relation"`
-	Role     float64 `json:"role"`
 }

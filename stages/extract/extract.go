@@ -3,6 +3,8 @@
 package extract
 
 import (
+	"fmt"
+
 	"factmill/document"
 	"factmill/models/joint"
 	"factmill/models/tensor"
@@ -18,6 +20,8 @@ type Options struct {
 	Device string
 	// Threads is how many CPU threads each batch may use.
 	Threads int
+	// Thresholds replace the model's own, by task or label.
+	Thresholds map[string]float64
 }
 
 // Model is a stages.Model.
@@ -33,6 +37,10 @@ func Open(options Options) (*Model, error) {
 	model, err := joint.Load(options.Dir, options.Encoder, device)
 	if err != nil {
 		return nil, err
+	}
+	if err := model.Manifest.Confidence.SetThresholds(options.Thresholds, model.Manifest.Schema); err != nil {
+		model.Close()
+		return nil, fmt.Errorf("model.thresholds: %w", err)
 	}
 	return &Model{model}, nil
 }
