@@ -103,7 +103,7 @@ func TestAFaultIsReportedWithItsLineAndTheWayOut(t *testing.T) {
 		"kafka:\n  group: ${NO_SUCH_VARIABLE}\n":     "c.yaml:2: kafka.group: the variable NO_SUCH_VARIABLE is not set",
 		"\nmodel:\n  device: gpu\n":                  "c.yaml:3: model.device must be auto, cpu or cuda:N",
 		"batch: {tokens: 1}\nlog: {format: xml}\n":   "or 0 for the device's default\nc.yaml:2: log.format must be text or json",
-		"log: {levle: 1}\nbatch: {tokens: x}\n":      "did you mean \"level\"?\nc.yaml:2: batch.tokens",
+		"log: {lvl: 1}\nbatch: {tokens: x}\n":        "did you mean \"level\"?\nc.yaml:2: batch.tokens",
 	} {
 		if _, err := loadText(t, text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %s", text, err, want)

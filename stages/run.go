@@ -41,7 +41,7 @@ func Run[A any](ctx context.Context, r *Runner, in <-chan Item[A]) <-chan Item[A
 		defer p.running.Wait()
 		defer context.AfterFunc(ctx, p.window.wake)()
 		for j := p.window.awaitOldest(ctx); j != nil; j = p.window.awaitOldest(ctx) {
-			ack, _ := j.ack.(A) // fails only for a nil interface, whose zero value is right
+			ack, _ := j.ack.(A)    // fails only for a nil interface, whose zero value is right
 			outcome := j.outcome() // now, because the receiver may change the document
 			select {
 			case out <- Item[A]{Document: j.document, Ack: ack, Err: j.err()}:
