@@ -1,6 +1,7 @@
 package elastic
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -69,24 +70,29 @@ func (src source) eventRow(s *document.Sentence, e document.Event, roleFields ma
 	return row
 }
 
-// locate gives an event one point, so that a map counts it once. That is the
-// first place named, which in "Lagos, Nigeria" is also the most exact.
+// locate gives an event one point, so that a map counts it once. The surest
+// place settles the country. The point is that of the first place named in it,
+// which in "Lagos, Nigeria" is also the most exact.
 func locate(s *document.Sentence, e document.Event) (countries []string, location *point) {
 	for _, role := range locatingRoles {
-		first := len(s.Tokens)
-		for _, a := range e.Arguments {
-			if m := s.Mentions[a.Mention]; m.Place != nil && strings.EqualFold(a.Role, role) {
-				countries = appendNew(countries, m.Place.Country)
-				if m.First < first {
-					first, location = m.First, pointOf(m.Place)
-				}
+		known := slices.DeleteFunc(slices.Clone(e.Arguments), func(a document.Argument) bool {
+			return s.Mentions[a.Mention].Place == nil || !strings.EqualFold(a.Role, role)
+		})
+		if len(known) == 0 {
+			continue
+		}
+		slices.SortStableFunc(known, func(a, b document.Argument) int { return cmp.Compare(b.Confidence, a.Confidence) })
+		chosen := s.Mentions[known[0].Mention]
+		for _, a := range known {
+			m := s.Mentions[a.Mention]
+			countries = appendNew(countries, m.Place.Country)
+			if m.Place.Country == chosen.Place.Country && m.First < chosen.First {
+				chosen = m
 			}
 		}
-		if location != nil {
-			break
-		}
+		return countries, pointOf(chosen.Place)
 	}
-	return countries, location
+	return nil, nil
 }
 
 // firstDay turns a year, month or day into a date that the index can range over.

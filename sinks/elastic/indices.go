@@ -248,7 +248,7 @@ func (x *Indices) check(ctx context.Context) (string, error) {
 		return "", err
 	}
 	subject := fmt.Sprintf("%s: generation %s of %s-*", x.client.server, g.name, g.prefix)
-	if c.whole(g) != nil {
+	if len(c.existing(g)) == 0 {
 		return subject + " is yet to be created by `factmill setup` or `run`, so the permission to write is untested", nil
 	}
 	if _, err := x.target(ctx); err != nil {

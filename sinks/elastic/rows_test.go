@@ -72,13 +72,16 @@ func TestAnEventRowHoldsWhatAnAnalystAsksFor(t *testing.T) {
 		"evidence": "They and officers arrested him and two men in Lagos , Nigeria .", "evidence_start": 9, "evidence_end": 72}`)
 }
 
-func TestAnAttackerDoesNotLocateAnEvent(t *testing.T) {
+func TestAnEventIsLocatedByItsSurestPlaceAndNeverByItsAttacker(t *testing.T) {
 	d := &document.Document{}
 	s := et.Add(d, "Nigeria struck , and Nigeria hit Porto .")
 	nigeria := et.Role("attacker", s.Name("Nigeria", "GPE", et.Nigeria))
 	s.Event("struck", document.Event{Type: "Attack", Confidence: math.NaN()}, nigeria)
 	s.Event("hit", document.Event{Type: "Attack", Date: "1998"}, nigeria, et.Role("target", s.Name("Porto", "GPE", et.Porto)))
+	s.Event("hit", document.Event{Type: "Attack"},
+		document.Argument{Role: "place", Mention: 0, Confidence: 0.5}, document.Argument{Role: "place", Mention: 1, Confidence: 0.9})
 	rows := factsOf(t, d, events)
+	expectFields(t, rows[2], `{"country": ["PT", "NG"], "location": {"lat": 41.15, "lon": -8.61}}`)
 	expectFields(t, rows[0], `{"country": null, "location": null, "date": null, "date_precision": null, "confidence": 0}`)
 	expectFields(t, rows[1], `{"country": ["PT"], "date": "1998-01-01", "date_precision": "year"}`)
 }

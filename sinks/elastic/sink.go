@@ -95,7 +95,7 @@ func (s *Sink) Run(ctx context.Context, items <-chan Item) error {
 			}
 		} else if open {
 			_, err := s.indices.withPatience(none).target(ctx)
-			s.indices.client.health.set(err)
+			_ = s.indices.client.health.set(err) // it returns the previous state
 		}
 	}
 	return ctx.Err()
