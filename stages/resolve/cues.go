@@ -12,10 +12,12 @@ var (
 
 	futureAuxiliaries = setOf("will 'll ll wo shall")
 	modals            = setOf("could may might would 'd should must can ca ought cannot")
-	conditions        = setOf("if unless whether lest provided assuming supposing")
-	hedges            = setOf("maybe perhaps possibly potentially hopefully")
-	questionWords     = setOf("who whom what why when where how which")
-	timeClauses       = setOf("when once until till after before as while")
+	// "could not" says that something did not happen; "may not" leaves it open.
+	unsureModals  = setOf("may might should must")
+	conditions    = setOf("if unless whether lest provided assuming supposing")
+	hedges        = setOf("maybe perhaps possibly potentially hopefully")
+	questionWords = setOf("who whom what why when where how which")
+	timeClauses   = setOf("when once until till after before as while")
 
 	habits  = setOf("often usually always sometimes typically generally frequently commonly rarely seldom routinely regularly annually daily yearly normally")
 	anyones = setOf("anyone anybody whoever everyone everybody")
@@ -34,7 +36,7 @@ var (
 		come came gather march rally take took use seem appear happen proceed cause lead led leave left find
 		found confirm first last second third only latest make made have had get got see saw seen hear heard`)
 	// bringers say that the event which a noun names takes place.
-	bringers = inflected(`happen occur begin began begun start erupt break broke continue hold held launch carry
+	bringers = inflected(`happen occur unfold commence begin began begun start erupt break broke continue hold held launch carry
 		stage conduct take took taken make made sign reach cause come came be is are was were been strike struck hit
 		report grant issue face attend commit suffer`)
 

@@ -38,8 +38,8 @@ func (d *dater) dateEvents(s *sentence) {
 	for _, w := range s.timeExpressions() {
 		phrase := timePhrase{s.words[w.First:w.End], bounds[s.word(w.First-1)] || bounds[s.word(s.child(s.top(w), "case"))] || bounds[s.words[w.First]]}
 		anchor := s.timeAnchor(w, triggers)
-		phrases[anchor] = append(phrases[anchor], phrase)
-		if year := calendar.Year(phrase.words); year != 0 && year < d.published.Year()-1 && !phrase.bound {
+		phrases[anchor], s.timed = append(phrases[anchor], phrase), true
+		if year := calendar.Year(phrase.words); year != 0 && year < d.published.Year()-1 && !phrase.bound && s.head(anchor) == none {
 			d.history = 2
 		}
 	}
@@ -101,8 +101,9 @@ func (s *sentence) timeAnchor(w document.Words, triggers map[int]bool) int {
 	top := s.top(w)
 	anchor := s.head(top)
 	if anchor > top || s.word(s.child(top, "case")) == "of" {
-		if s.dep(anchor) == "compound" && !triggers[anchor] {
-			return s.head(anchor)
+		// "the 2020 United States election"
+		for steps := 0; steps < maxDepth && !triggers[anchor] && s.head(anchor) > anchor && (s.dep(anchor) == "compound" || s.dep(anchor) == "amod"); steps++ {
+			anchor = s.head(anchor)
 		}
 		return anchor
 	}

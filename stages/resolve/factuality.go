@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -57,7 +56,7 @@ func (s *sentence) ownClause(i, depth int) document.Factuality {
 	mood := s.mood(i)
 	switch {
 	case s.isNegated(i):
-		if mood == document.Hypothetical && s.has(i, setOf("may might should must"), "aux") {
+		if mood == document.Hypothetical && s.has(i, unsureModals, "aux") {
 			return mood
 		}
 		return document.Negated
@@ -187,9 +186,10 @@ func (s *sentence) isConditional(i int) bool {
 	if s.statesCondition(i) {
 		return true
 	}
-	return s.tense(i) != "VBD" && s.find(i, func(child int) bool {
-		return s.dep(child) == "advcl" && s.statesCondition(child) && s.word(s.child(child, "mark")) != "whether"
-	}) != none && (s.tense(i) == "MD" || s.isPresent(i) && s.tag(i) != "VBN")
+	condition := s.find(i, func(child int) bool {
+		return (s.dep(child) == "advcl" || child < s.conditionEnd) && s.statesCondition(child) && s.word(s.child(child, "mark")) != "whether"
+	})
+	return condition != none && (s.tense(i) == "MD" || s.isPresent(i) && s.tag(i) != "VBN")
 }
 
 func (s *sentence) statesCondition(i int) bool {
@@ -226,7 +226,7 @@ func (s *sentence) finiteContext(i, depth int) document.Factuality {
 	}
 	word, above := s.words[governor], s.factuality(governor, depth)
 	switch {
-	case s.denies(governor), word == "true" && above == document.Negated, s.has(s.head(governor), set{word: true}, "obj") && s.denies(s.head(governor)):
+	case s.denies(governor), word == "true" && above == document.Negated, s.dep(governor) == "obj" && s.denies(s.head(governor)):
 		if above == document.Negated && deniers[word] {
 			return document.Asserted
 		}
@@ -250,7 +250,7 @@ func (s *sentence) denies(i int) bool {
 // nonFiniteContext judges an infinitive or a participle by the word that governs it.
 func (s *sentence) nonFiniteContext(i, depth int) document.Factuality {
 	governor, mark := s.head(i), s.word(s.child(i, "mark"))
-	infinitive := s.word(s.find(i, func(child int) bool { return s.dep(child) == "mark" && s.words[child] == "to" })) != "" && s.tag(i) != "VBG"
+	infinitive := s.find(i, func(child int) bool { return s.dep(child) == "mark" && s.words[child] == "to" }) != none && s.tag(i) != "VBG"
 	complement := s.dep(i) == "xcomp" || s.dep(i) == "ccomp" || infinitive || mark == "of" || mark == "from" || mark == "on" || mark == "about"
 	if complement {
 		if f, ok := s.governed(governor, depth); ok {
@@ -270,7 +270,7 @@ func (s *sentence) nonFiniteContext(i, depth int) document.Factuality {
 		return document.Asserted
 	case !infinitive, enablers[word] && !s.isObligation(governor, i), s.has(governor, enablers, "amod"):
 		return s.factuality(governor, depth)
-	case s.word(s.child(i, "aux")) == "have":
+	case s.word(s.child(i, "aux")) == "have", speechVerbs[word] && s.child(i, "cop") != none:
 		return unlessNegated(s.factuality(governor, depth)) // "is said to have fled"
 	case s.tag(governor) != "VB" && copulas[word], word == "about", agrees[word], s.isHeadline() && !s.isVerb(governor):
 		return document.Future
@@ -313,7 +313,7 @@ func (s *sentence) governed(governor, depth int) (document.Factuality, bool) {
 		if above == document.Asserted {
 			return document.Future, true
 		}
-		return cmp.Or(above, document.Future), true
+		return above, true
 	}
 	return "", false
 }

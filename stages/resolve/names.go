@@ -25,8 +25,8 @@ type entity struct {
 type form struct {
 	entity
 	// words are those of its key, and order is its rank by first mention.
-	words []string
-	order int
+	words           []string
+	order, mentions int
 	// known is set when an alias file or the gazetteer says what it stands for.
 	known bool
 	// longer is the form that this one is short for, or another name of.
@@ -80,6 +80,12 @@ func (r *Resolver) linkNames(sentences []*sentence) {
 		r.share(f)
 	}
 	linkShortForms(forms)
+	for _, f := range forms {
+		// A surname such as "Amman" is now and then taken for the place.
+		if surname := byKey[formKey{strings.Join(f.words, " "), true}]; surname != nil && surname.longer != nil && surname.mentions > f.mentions {
+			f.standFor(surname)
+		}
+	}
 	uniteNamesakes(forms)
 	for i, s := range sentences {
 		for m, f := range byMention[i] {
@@ -93,7 +99,7 @@ func (r *Resolver) linkNames(sentences []*sentence) {
 }
 
 func (r *Resolver) newForm(s *sentence, m int) *form {
-	w, class := s.nameWords(m), s.class(m)
+	w, class := r.withoutOwner(s, s.nameWords(m)), s.class(m)
 	name := s.surface(w)
 	if !class.isValue() {
 		name = recase(name, class, s.isShouted(w))
@@ -108,11 +114,23 @@ func (r *Resolver) newForm(s *sentence, m int) *form {
 	return f
 }
 
+// withoutOwner drops the country from "Iran's Quds Force".
+func (r *Resolver) withoutOwner(s *sentence, w document.Words) document.Words {
+	const longestCountry = 4
+	for i := w.First + 1; i < min(w.End-1, w.First+longestCountry); i++ {
+		if s.tag(i) == "POS" && len(ofKinds(r.gazetteer.Find(s.surface(document.Words{First: w.First, End: i})), gazetteer.Country)) > 0 {
+			return document.Words{First: i + 1, End: w.End}
+		}
+	}
+	return w
+}
+
 // ladyMark keeps "Mrs Okafor" apart from a bare or a Mr "Okafor". No key has this word.
 const ladyMark = "♀"
 
 // absorb adds what a later mention of the same form tells.
 func (f *form) absorb(later *form) *form {
+	f.mentions++
 	f.gender = cmp.Or(f.gender, later.gender)
 	if len(f.name) > len("NATO") && f.name == strings.ToUpper(f.name) {
 		f.name = later.name

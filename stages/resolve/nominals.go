@@ -23,6 +23,7 @@ var (
 
 // describeNominals gives each nominal its phrase, and the name that the text puts beside it.
 func (r *Resolver) describeNominals(sentences []*sentence) {
+	holders := titleHolders{}
 	for _, s := range sentences {
 		for m := range s.Mentions {
 			mention := &s.Mentions[m]
@@ -34,11 +35,41 @@ func (r *Resolver) describeNominals(sentences []*sentence) {
 			if name := s.nameBeside(m); name != none {
 				s.referents[m] = s.referents[name]
 				s.referents[m].gender = cmp.Or(gender, s.referents[m].gender)
+				holders.add(s, m)
+				continue
+			}
+			if s.referents[m] = holders.find(s, m); s.referents[m] != nil {
 				continue
 			}
 			s.referents[m] = &entity{phrase: mention.Phrase, class: s.class(m), gender: gender, plural: s.isPlural(m)}
 		}
 	}
+}
+
+// titleHolders knows who "the mayor" is after "Mayor Lee". A title that two people have holds nil.
+type titleHolders map[string]*entity
+
+var offices = setOf(`president minister premier chancellor mayor governor senator king queen prince princess emperor
+	pope archbishop bishop ambassador judge general coach chairman chairwoman spokesman spokeswoman spokesperson`)
+
+func (h titleHolders) add(s *sentence, m int) {
+	title := s.word(s.Mentions[m].End - 1)
+	if holder, taken := h[title]; taken && holder != s.referents[m] {
+		h[title] = nil
+	} else if offices[title] {
+		h[title] = s.referents[m]
+	}
+}
+
+func (h titleHolders) find(s *sentence, m int) *entity {
+	w := s.Mentions[m].Words
+	if s.word(w.First-1) == "prime" {
+		w.First--
+	}
+	if s.word(w.First-1) != "the" || s.child(s.topOf(m), "nmod", "appos", "cop", "acl", "flat") != none || s.mentionAt(w.End) != none {
+		return nil
+	}
+	return h[s.word(w.End-1)]
 }
 
 func (s *sentence) isPlural(m int) bool {
@@ -196,6 +227,16 @@ func (s *sentence) predicated(head int) int {
 
 // named finds the name in "a man named Lee" and "the man was identified as Lee".
 func (s *sentence) named(head int) int {
+	after := head + 1
+	if s.word(after) == "," {
+		after++
+	}
+	if namingVerb[s.word(after)] && s.word(after+1) == "as" {
+		return after + 2
+	}
+	if s.word(after) == "named" && s.head(head) != after {
+		return after + 1
+	}
 	verb := s.find(head, func(child int) bool { return s.dep(child) == "acl" && namingVerb[s.words[child]] })
 	if s.token(head).Dep == "nsubj:pass" || s.dep(head) == "obj" {
 		verb = s.head(head)

@@ -1,6 +1,10 @@
 package resolve
 
-import "factmill/document"
+import (
+	"strings"
+
+	"factmill/document"
+)
 
 var (
 	definites = setOf("the this that these those")
@@ -17,6 +21,8 @@ func (s *sentence) nounFactuality(i, depth int) document.Factuality {
 		return document.Negated
 	case s.has(i, futureModifiers, "amod"):
 		return document.Future
+	case unrealCompounds[s.word(i+1)] && s.tag(i) == "NN" && !s.isVerb(i+1):
+		return document.Hypothetical
 	case governor == none:
 		return document.Asserted
 	case dep == "conj" && s.child(i, "det", "nummod") == none && !s.isPredicate(governor):
@@ -53,7 +59,7 @@ func (s *sentence) governedNoun(i int, preposition string, depth int) document.F
 	}
 	governor, dep := s.head(i), s.dep(i)
 	word := s.word(governor)
-	object := dep == "obj" || s.token(i).Dep == "nsubj:pass" || dep == "xcomp"
+	object := dep == "obj" || s.token(i).Dep == "nsubj:pass" || dep == "xcomp" || dep == "obl" && preposition == ""
 	switch {
 	case accusations[s.words[i]] && object && s.denies(governor):
 		return document.Asserted
@@ -101,7 +107,8 @@ func (s *sentence) isGeneric(trigger int, event *document.Event) bool {
 		clause = s.head(clause)
 		subject = s.child(clause, "nsubj")
 	}
-	if !s.isSimplePresent(clause) {
+	// "hit" and "hurt" look the same in every tense.
+	if !s.isSimplePresent(clause) && (s.tense(clause) != "VBN" || strings.HasSuffix(s.word(clause), "ed") || !s.has(clause, habits, "advmod")) {
 		return false
 	}
 	if s.has(clause, habits, "advmod") || s.find(clause, func(child int) bool { return s.has(child, each, "det") }) != none {

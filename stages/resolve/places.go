@@ -15,9 +15,14 @@ const (
 	famousRatio   = 50
 	// A town of fewer thousands may be any village in a text about another country.
 	smallTown = 100
+	// The bar is higher in the countries whose towns are often named after places elsewhere.
+	smallNamesake = 300
 )
 
-var regionNouns = setOf("state province region oblast governorate prefecture")
+var (
+	borrowers   = setOf("US CA AU NZ")
+	regionNouns = setOf("state province region oblast governorate prefecture")
+)
 
 // setting is what a document says of where it takes place: for each country
 // and region, the entities that lie there.
@@ -49,7 +54,7 @@ func (r *Resolver) locate(sentences []*sentence) {
 				s.referents[m] = r.countryOfAdjective(s.surface(s.Mentions[m].Words), adjectives)
 			}
 			e := s.referents[m]
-			if _, seen := candidates[e]; e == nil || seen {
+			if _, seen := candidates[e]; e == nil || seen || e.class == person {
 				continue
 			}
 			candidates[e] = r.findPlaces(e.name)
@@ -126,7 +131,12 @@ func dominant(places []gazetteer.Place) bool {
 	return outweighs(places, dominantRatio)
 }
 
-func isSmall(p gazetteer.Place) bool { return p.Kind != gazetteer.Country && p.Thousands < smallTown }
+func isSmall(p gazetteer.Place) bool {
+	if p.Kind == gazetteer.Town && borrowers[p.Country] {
+		return p.Thousands < smallNamesake
+	}
+	return p.Kind != gazetteer.Country && p.Thousands < smallTown
+}
 
 // choose picks the place that an unqualified name means, or none.
 func (a setting) choose(places []gazetteer.Place, e *entity) *document.Place {
@@ -154,7 +164,7 @@ func (a setting) choose(places []gazetteer.Place, e *entity) *document.Place {
 		if places[0].Thousands <= famousRatio*inCountry[0].Thousands/dominantRatio {
 			return pointOf(inCountry[0])
 		}
-	case len(places) == 1 && e.class == polity && !a.has("", "", e):
+	case dominant(places) && e.class == polity && !a.has("", "", e):
 		return pointOf(places[0])
 	}
 	return nil

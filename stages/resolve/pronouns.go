@@ -75,7 +75,7 @@ func (p reference) antecedent(m int, recent []reference) *entity {
 		return p.s.relativeAntecedent(m)
 	case wanted.gender != unknown:
 		wanted.class = person
-	case !neuters[word] && !plurals[word]:
+	case neuters[word] && (wanted.class == person || p.role() == "obj"), !neuters[word] && !plurals[word]:
 		return nil
 	}
 	best := p.mostSalient(wanted, recent)

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -18,7 +17,9 @@ var novelties = setOf("another second third other separate separately again earl
 // report is one real event, with every mention of it.
 type report struct {
 	mentions []*document.Event
-	// fullest is the mention that is counted.
+	// fullest is the mention that is counted. It takes the others' date unless
+	// it is timed, that is, its own sentence tells a time.
+	timed    bool
 	fullest  *document.Event
 	detail   int
 	date     string
@@ -55,15 +56,20 @@ func markRepeats(sentences []*sentence) {
 			for _, event := range r.mentions {
 				event.Repeat = event != r.fullest
 			}
-			r.fullest.Date = cmp.Or(r.fullest.Date, r.date)
+			if !r.timed {
+				r.fullest.Date = r.date
+			}
 		}
 	}
 }
 
 func (s *sentence) newReport(event *document.Event) *report {
 	r := &report{
-		mentions: []*document.Event{event}, fullest: event, date: event.Date,
+		mentions: []*document.Event{event}, fullest: event, timed: s.timed, date: event.Date,
 		fillers: map[string][]filler{}, triggers: set{s.word(event.Trigger.End - 1): true},
+	}
+	if event.Date != "" {
+		r.detail++
 	}
 	for _, argument := range event.Arguments[:min(len(event.Arguments), reportReach)] {
 		f := s.filler(argument.Mention)
@@ -163,7 +169,7 @@ func (f filler) matches(other filler) bool {
 func (r *report) add(next *report) {
 	r.mentions = append(r.mentions, next.fullest)
 	if next.detail > r.detail {
-		r.fullest, r.detail = next.fullest, next.detail
+		r.fullest, r.timed, r.detail = next.fullest, next.timed, next.detail
 	}
 	if len(next.date) > len(r.date) {
 		r.date = next.date

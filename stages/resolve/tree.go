@@ -29,6 +29,8 @@ type sentence struct {
 	quotation []int
 	// conditionEnd is the comma that ends an opening "If …", where there is one.
 	conditionEnd int
+	// timed is set when the sentence has a time expression.
+	timed bool
 	// judged remembers the factuality of tokens.
 	judged map[int]document.Factuality
 	// referents has an item per mention, nil until something is known of it.
@@ -152,7 +154,7 @@ func (s *sentence) isVerb(i int) bool {
 
 // isPredicate reports whether a token heads a clause.
 func (s *sentence) isPredicate(i int) bool {
-	return s.isVerb(i) || s.child(i, "cop", "nsubj", "aux") != none
+	return s.isVerb(i) || s.child(i, "cop", "nsubj", "aux") != none || s.has(i, conditions, "mark")
 }
 
 // tense returns the Penn tag of a clause's first verb, which is the one that carries tense.

@@ -25,7 +25,7 @@ type Date struct {
 	Text string
 	// Ahead is set for a time after publication, even one without Text.
 	Ahead bool
-	// YearAssumed is set when the year was taken from the publication time, not from the words.
+	// YearAssumed is set for a month far from the publication time, which alone gave its year.
 	YearAssumed bool
 }
 
@@ -199,6 +199,7 @@ func (e expression) nearestMonth(today time.Time, tense Tense) Date {
 	const (
 		timeZoneSlack = 1
 		halfYear      = 183
+		recent        = 31
 		// Without a tense, a date this near is taken to be announced, not almost a year old.
 		soon = 92
 	)
@@ -210,7 +211,7 @@ func (e expression) nearestMonth(today time.Time, tense Tense) Date {
 		y++
 	}
 	date := e.inYear(y, today)
-	date.YearAssumed = true
+	date.YearAssumed = max(distance, -distance) > recent
 	return date
 }
 
@@ -230,7 +231,7 @@ func (e expression) nearestWeekday(today time.Time, tense Tense) Date {
 	case tense == Unsure:
 		return Date{}
 	}
-	return Date{Text: today.AddDate(0, 0, offset).Format(time.DateOnly), Ahead: offset > 0, YearAssumed: true}
+	return Date{Text: today.AddDate(0, 0, offset).Format(time.DateOnly), Ahead: offset > 0}
 }
 
 // mayBeTodayFurtherEast is true of "died on Monday" published late on Sunday, UTC:

@@ -125,7 +125,7 @@ func tally(t *testing.T, mentions []mention, scores map[document.Kind]*score) {
 	for _, m := range mentions {
 		s, full := scores[m.Kind], longest[m.Canonical]
 		isFull := func(other mention) bool { return other.Kind == document.Name && other.key == full }
-		if m.Kind != document.Name && named[m.gold] {
+		if m.Kind == document.Pronoun && named[m.gold] {
 			s.linkable++
 		}
 		if full == "" || isFull(m) {
@@ -172,9 +172,10 @@ func TestLinksArePrecise(t *testing.T) {
 		tally(t, marked(doc, goldEntities(a, clusters[a.ID])), scores)
 	}
 	for kind, s := range scores {
-		t.Logf("%s: %d of %d links are right; the corpus ties %d to a name", kind, s.right, s.links, s.linkable)
+		t.Logf("%s: %d of %d links are right", kind, s.right, s.links)
 	}
 	names, pronouns := scores[document.Name], scores[document.Pronoun]
+	t.Logf("the corpus ties %d of the pronouns to a name", pronouns.linkable)
 	if right, links := names.right+pronouns.right, names.links+pronouns.links; links == 0 || right*100 < links*85 {
 		t.Errorf("%d of %d name and pronoun links are right, which is under 85%%", right, links)
 	}
