@@ -155,8 +155,10 @@ func readWhole(in io.Reader, emit emitter) error {
 	}
 	if !utf8.Valid(text) && record.IsWebPage(string(text)) {
 		declared, _, _ := charset.DetermineEncoding(text, "")
-		text, err = declared.NewDecoder().Bytes(text)
+		if text, err = declared.NewDecoder().Bytes(text); err != nil {
+			return err
+		}
 	}
-	emit(0, text, err)
+	emit(0, text, nil)
 	return nil
 }

@@ -113,13 +113,13 @@ func TestMappingAndPassThrough(t *testing.T) {
 		Fields:     map[string]string{"table": "source.table", "tags": "tags", "absent": "a.b"},
 		DateLayout: "02/01/2006 15:04",
 	}
-	doc, err := decode(topic, "", `{"op": "c", "source": {"table": "posts"}, "after": {"id": 1, "ref": "r", "text": "No", "tags": ["a", 2],
+	doc, err := decode(topic, "", `{"op": "c", "source": {"table": "NA"}, "after": {"id": 1, "ref": "r", "text": "No", "tags": ["a", 2],
 		"story": {"parts": ["One.", "Two."]}, "people": [{"name": "A"}, {"name": "B"}], "when": "04/03/2026 09:00"}}`)
 	if err != nil {
 		t.Fatal(err)
 	}
 	if doc.ID != "r" || doc.Body != "One.\n\nTwo." || doc.Author != "B" || doc.Topic != "news" || doc.Domain != "wire" ||
-		!doc.Published.Equal(published) || !maps.Equal(doc.Fields, map[string]string{"table": "posts", "tags": "a, 2"}) {
+		!doc.Published.Equal(published) || !maps.Equal(doc.Fields, map[string]string{"table": "NA", "tags": "a, 2"}) {
 		t.Errorf("got %+v", doc)
 	}
 	if _, err := decode(topic, "", `{"text": "ARREST"}`); err == nil || !strings.Contains(err.Error(), "Story.parts") {

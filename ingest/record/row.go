@@ -141,7 +141,8 @@ func (d *Decoder) readDeletion(doc *document.Document, row *object) error {
 
 func (d *Decoder) passThrough(doc *document.Document, row *object) {
 	for name, path := range d.topic.Fields {
-		text := strings.Join(valuesOf(row.mapped(path), 0), ", ")
+		value := row.mapped(path)
+		text := cmp.Or(scalar(value), strings.Join(valuesOf(value, 0), ", "))
 		if text == "" || text == unavailable {
 			continue
 		}
