@@ -189,6 +189,8 @@ func (s *sentence) tenseOf(trigger int, event *document.Event) calendar.Tense {
 		return calendar.Future
 	case event.Factuality == document.Hypothetical:
 		return calendar.Unsure
+	case s.isSimplePresent(clause) && !s.isHeadline() && s.child(clause, "aux", "cop") == none:
+		return calendar.Scheduled
 	}
 	return calendar.Recent
 }

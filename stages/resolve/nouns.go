@@ -132,6 +132,9 @@ var (
 
 func (s *sentence) isSimplePresent(i int) bool {
 	first := s.child(i, "aux")
+	if s.tag(i) == "VB" && first == none {
+		return s.child(i, "nsubj") != none && s.child(i, "mark") == none // taggers confuse VB with VBP
+	}
 	return s.isPresent(i) && s.tag(i) != "VBG" && (first == none || simpleVoices[s.words[first]] && s.word(first+1) != "being")
 }
 

@@ -11,10 +11,12 @@ import (
 // Tense says where to look for a day or month that is given without its week or year.
 type Tense int
 
-// Recent is for a verb with no tense of its own, as in a headline.
+// Recent is for a word with no tense of its own, as in a headline, and
+// Scheduled for the simple present of "She flies to Cairo on Friday."
 const (
 	Past Tense = iota
 	Recent
+	Scheduled
 	Future
 	Unsure
 )
@@ -203,6 +205,9 @@ func (e expression) nearestMonth(today time.Time, tense Tense) Date {
 		// Without a tense, a date this near is taken to be announced, not almost a year old.
 		soon = 92
 	)
+	if tense == Scheduled {
+		tense = Recent // timelines tell of the past in the present tense
+	}
 	y := today.Year()
 	switch {
 	case e.offset < 0 && distance >= 0, tense == Past && distance > timeZoneSlack, tense == Recent && distance > soon, tense == Unsure && distance > halfYear:
@@ -226,7 +231,7 @@ func (e expression) nearestWeekday(today time.Time, tense Tense) Date {
 		offset = ahead - days
 	case e.offset > 0 && e.unit == 0:
 		offset = (ahead+days-1)%days + 1
-	case tense == Future:
+	case tense == Future, tense == Scheduled:
 		offset = ahead
 	case tense == Unsure:
 		return Date{}
@@ -238,7 +243,7 @@ func (e expression) nearestWeekday(today time.Time, tense Tense) Date {
 // that is today in Asia and six days ago in America.
 func (e expression) mayBeTodayFurtherEast(published time.Time, tense Tense) bool {
 	const evening = 18
-	return tense != Future && !e.hasOffset && published.Location() == time.UTC &&
+	return tense != Future && tense != Scheduled && !e.hasOffset && published.Location() == time.UTC &&
 		published.Hour() >= evening && published.AddDate(0, 0, 1).Weekday() == e.weekday
 }
 
