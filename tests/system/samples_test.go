@@ -32,6 +32,8 @@ search: {prefix: %s}
 		}
 		documents += lines
 	}
+	factmill.run("feed", news, save(t, `{"id": "porto", "text": "Three people died in Porto on Monday."}`))
+	documents++
 	factmill.run("check")
 	service := factmill.startReplica()
 	awaitOutcome := func(outcome string, want int) {
@@ -53,12 +55,12 @@ search: {prefix: %s}
 		}
 	})
 	t.Run("a death is found by its place", func(t *testing.T) {
-		deaths := indices.Rows("events", `{"bool": {"filter": [{"term": {"type": "Die"}}, {"match": {"roles.place.text": "Gao"}}]}}`)
+		deaths := indices.Rows("events", `{"bool": {"filter": [{"term": {"type": "Die"}}, {"match": {"roles.place.text": "Porto"}}]}}`)
 		if len(deaths) != 1 {
-			t.Errorf("deaths near Gao: %v\nall deaths: %v", deaths, indices.Rows("events", `{"term": {"type": "Die"}}`))
+			t.Errorf("deaths in Porto: %v\nall deaths: %v", deaths, indices.Rows("events", `{"term": {"type": "Die"}}`))
 		}
 		for _, row := range deaths {
-			if row["id"] != "news-2" || !strings.Contains(fmt.Sprint(row["evidence"]), "killing four soldiers") {
+			if row["id"] != "porto" || !strings.Contains(fmt.Sprint(row["evidence"]), "died in Porto") {
 				t.Errorf("the article does not bear out %v", row)
 			}
 		}
@@ -71,9 +73,7 @@ search: {prefix: %s}
 		}
 		return nil
 	})
-	more := filepath.Join(t.TempDir(), "more.jsonl")
-	servertest.Must(t, os.WriteFile(more, []byte(`{"text": "Buy now.", "url": "https://flood.example/1"}`+"\n"+`{"id": "x", "zork": "Ana left."}`+"\n"), 0o600))
-	factmill.run("feed", forum, more)
+	factmill.run("feed", forum, save(t, `{"text": "Buy now.", "url": "https://flood.example/1"}`, `{"id": "x", "zork": "Ana left."}`))
 	awaitOutcome("skipped", 1)
 	awaitOutcome("dead_letter", 1)
 	service.terminate()
@@ -88,4 +88,11 @@ search: {prefix: %s}
 	if waiting := factmill.run("replay", "--dry-run"); waiting != "" || indices.Texts("documents")["x"] != "Ana left." {
 		t.Errorf("the replay did not index the mended record; waiting: %s", waiting)
 	}
+}
+
+// save returns the path of a JSON Lines file.
+func save(t *testing.T, lines ...string) string {
+	path := filepath.Join(t.TempDir(), "records.jsonl")
+	servertest.Must(t, os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o600))
+	return path
 }

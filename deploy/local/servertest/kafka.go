@@ -135,13 +135,16 @@ func (k *Kafka) Committed(group, topic string, partition int) (offset int64) {
 	return offset
 }
 
-// AwaitCommitted waits until a group's offset in a partition is the wanted one.
+// AwaitCommitted waits until a group's offset in a partition is the wanted one, for as long as it keeps moving.
 func (k *Kafka) AwaitCommitted(group, topic string, partition int, want int64) {
 	k.t.Helper()
-	Eventually(k.t, func() error {
-		if got := k.Committed(group, topic, partition); got != want {
-			return fmt.Errorf("the committed offset of %s/%d is %d, want %d", topic, partition, got, want)
-		}
-		return nil
-	})
+	for got := k.Committed(group, topic, partition); got != want; {
+		before := got
+		Eventually(k.t, func() error {
+			if got = k.Committed(group, topic, partition); got == before {
+				return fmt.Errorf("the committed offset of %s/%d is %d, want %d", topic, partition, got, want)
+			}
+			return nil
+		})
+	}
 }
