@@ -40,7 +40,7 @@ install: build
 dist:
 	rm -rf dist/$(DIST)
 	$(MAKE) install PREFIX=dist/$(DIST)
-	cp -r README.md CHANGELOG.md docs samples config/example.yaml dist/$(DIST)
+	cp -r README.md CHANGELOG.md docs samples config/example.yaml stages/resolve/gazetteer/NOTICE dist/$(DIST)
 	tar -C dist -czf dist/$(DIST).tar.gz $(DIST)
 	rm -r dist/$(DIST)
 	@echo dist/$(DIST).tar.gz

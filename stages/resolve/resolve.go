@@ -45,6 +45,7 @@ func (r *Resolver) Document(doc *document.Document) {
 	markQuotations(sentences)
 
 	r.linkNames(sentences)
+	unifyTypes(sentences)
 	r.locate(sentences)
 	r.describeNominals(sentences)
 	linkPronouns(sentences)
