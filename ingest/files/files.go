@@ -134,10 +134,11 @@ func peekHead(in *bufio.Reader) ([]byte, error) {
 	for size := 1; ; size = in.Buffered() + 1 {
 		_, err := in.Peek(size)
 		head, _ := in.Peek(in.Buffered())
-		if err != nil && !errors.Is(err, io.EOF) {
+		ended := errors.Is(err, io.EOF)
+		if err != nil && !ended {
 			return nil, err
 		}
-		if err != nil || len(head) == headBytes || record.StartsJSON(string(bytes.TrimSpace(head))) {
+		if ended || len(head) == headBytes || record.StartsJSON(string(bytes.TrimSpace(head))) {
 			return head, nil
 		}
 	}
