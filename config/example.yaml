@@ -24,7 +24,7 @@ topics:
   #- name: wire
   #  domain: news
   #  mapping: {id: meta.ref, title: story.head, text: story.copy, published: meta.sent}
-  #  date_layout: 02/01/2006
+  #  date_layout: 2/1/2006
   #  fields: {desk: meta.desk} # copied to every row
 
 search:

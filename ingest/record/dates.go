@@ -64,7 +64,8 @@ var (
 		"or set the topic's date_layout to 2/1/2006 (day first) or 1/2/2006 (month first)")
 )
 
-// readDate takes a time without a zone as UTC.
+// readDate takes a time without a zone as UTC. It keeps an offset, since the
+// writer's "yesterday" goes by the writer's own day.
 func (d *Decoder) readDate(text string) (time.Time, error) {
 	const longest = 80
 	if len(text) > longest {
@@ -86,7 +87,10 @@ func (d *Decoder) readDate(text string) (time.Time, error) {
 	if err != nil {
 		return time.Time{}, err
 	}
-	if t = t.UTC(); t.Year() < 1700 || t.Year() > 2200 {
+	if _, offset := t.Zone(); offset == 0 {
+		t = t.UTC()
+	}
+	if t.Year() < 1700 || t.Year() > 2200 {
 		return time.Time{}, errors.New("its year is not between 1700 and 2200")
 	}
 	return t, nil
@@ -114,7 +118,7 @@ func readNumber(text string) (time.Time, error) {
 	for limit := 1e11; number >= limit; limit *= 1e3 {
 		microseconds /= 1e3
 	}
-	return time.UnixMicro(int64(math.Round(microseconds))), nil
+	return time.UnixMicro(int64(math.Round(microseconds))).UTC(), nil
 }
 
 var (
@@ -200,5 +204,5 @@ func applyZone(t time.Time) (time.Time, error) {
 	if !known {
 		return time.Time{}, fmt.Errorf("the time zone %s is unknown or ambiguous; write an offset such as +05:30", name)
 	}
-	return t.Add(-time.Duration(hours) * time.Hour), nil
+	return t.Add(-time.Duration(hours) * time.Hour).In(time.FixedZone(name, hours*3600)), nil
 }

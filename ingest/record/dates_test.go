@@ -27,7 +27,7 @@ func TestDateSpellings(t *testing.T) {
 	} {
 		for _, spelled := range spellings {
 			doc := mustDecode(t, "", `{"text": "a", "date": "`+spelled+`"}`)
-			if got := doc.Published.Format(time.RFC3339); got != want || doc.Notes != nil {
+			if got := doc.Published.UTC().Format(time.RFC3339); got != want || doc.Notes != nil {
 				t.Errorf("%q: got %s, notes %q", spelled, got, doc.Notes)
 			}
 		}
@@ -55,12 +55,20 @@ func TestMissingDateIsTheRecordTime(t *testing.T) {
 	}
 }
 
+func TestPublicationKeepsTheWritersDay(t *testing.T) {
+	for _, spelled := range []string{"2026-03-04T07:00:00+11:00", "Wed, 04 Mar 2026 22:00:00 EST", "1772614800"} {
+		if doc := mustDecode(t, "", `{"text": "a", "date": "`+spelled+`"}`); doc.Published.Day() != 4 {
+			t.Errorf("%s: got %v", spelled, doc.Published)
+		}
+	}
+}
+
 func FuzzDate(f *testing.F) {
 	for _, seed := range []string{"Wed, 04 Mar 2026 10:00:00 GMT+1", "14/03/2026 9:00 p.m.", "2026-03-04T09:00:00.5Z", "1.7e9"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, spelled string) {
-		if date, err := NewDecoder(config.Topic{}).readDate(spelled); err == nil && (date.Location() != time.UTC || date.IsZero()) {
+		if date, err := NewDecoder(config.Topic{}).readDate(spelled); err == nil && (date.Year() < 1700 || date.Year() > 2200) {
 			t.Fatalf("%q gave %v", spelled, date)
 		}
 	})
