@@ -41,6 +41,7 @@ func (r *Resolver) Document(doc *document.Document) {
 	sentences := make([]*sentence, len(doc.Sentences))
 	for i, s := range doc.Sentences {
 		sentences[i] = newSentence(doc.Text, s)
+		sentences[i].completeNames()
 	}
 	markQuotations(sentences)
 
