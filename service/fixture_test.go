@@ -6,11 +6,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"maps"
-	"net/http"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -72,6 +69,7 @@ func newFixtureOn(t *testing.T, broker string) *fixture {
 	f.topic = f.broker.Topic(1, "max.message.bytes", "8000000")
 	f.config.Topics = config.Topics{{Name: f.topic}}
 	f.config.Kafka.Brokers, f.config.Kafka.Group, f.config.Kafka.DeadLetterTopic = []string{broker}, servertest.Name(), f.broker.Reserve()
+	f.config.Search.Addresses = []string{servertest.Search}
 	f.config.Search.Prefix, f.config.Service.Listen = f.indices.Prefix, "127.0.0.1:0"
 	return f
 }
@@ -125,21 +123,9 @@ func (f *fixture) run(job Job, want Counts) {
 	}
 }
 
-// await polls a path until it has a status and its body holds a text.
 func (r *replica) await(path string, status int, text string) {
 	r.t.Helper()
-	servertest.Eventually(r.t, func() error {
-		response, err := http.Get("http://" + r.address + path)
-		if err != nil {
-			return err
-		}
-		defer response.Body.Close()
-		body, err := io.ReadAll(response.Body)
-		if response.StatusCode != status || !strings.Contains(string(body), text) {
-			return fmt.Errorf("%s gives %d %s; want %d with %q", path, response.StatusCode, body, status, text)
-		}
-		return err
-	})
+	servertest.AwaitPage(r.t, r.address+path, status, text)
 }
 
 func (f *fixture) awaitCommitted(offset int64) {

@@ -23,7 +23,7 @@ import (
 func testCluster(t *testing.T) *Cluster {
 	t.Helper()
 	settings := config.Default().Kafka
-	settings.SessionTimeout = 10 * time.Second
+	settings.Brokers, settings.SessionTimeout = []string{servertest.Broker}, 10*time.Second
 	cluster, err := NewCluster(settings)
 	servertest.Must(t, err)
 	t.Cleanup(cluster.Close)
@@ -165,7 +165,7 @@ func TestAMissingTopicIsNamedAndNotCreated(t *testing.T) {
 	options.Topics = append(options.Topics, topic+"-typo")
 	for range 2 {
 		err := testCluster(t).Consumer(options).Prepare(t.Context())
-		if !errors.Is(err, ErrNoTopic) || !strings.Contains(err.Error(), `-typo" does not exist on 127.0.0.1:9092 (topics there: `) {
+		if !errors.Is(err, ErrNoTopic) || !strings.Contains(err.Error(), `-typo" does not exist on `+servertest.Broker+` (topics there: `) {
 			t.Fatalf("got %v", err)
 		}
 	}

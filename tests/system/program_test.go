@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"flag"
 	"fmt"
-	"io"
 	"log"
 	"net/http"
 	"os"
@@ -126,21 +125,9 @@ func (r *replica) logged() string {
 }
 
 // await returns the body of a path once it answers 200.
-func (r *replica) await(path string) (body string) {
+func (r *replica) await(path string) string {
 	r.t.Helper()
-	servertest.Eventually(r.t, func() error {
-		response, err := http.Get("http://" + r.address + path)
-		if err != nil {
-			return err
-		}
-		defer response.Body.Close()
-		text, err := io.ReadAll(response.Body)
-		if body = string(text); response.StatusCode != http.StatusOK {
-			return fmt.Errorf("%s: %s", path, body)
-		}
-		return err
-	})
-	return body
+	return servertest.AwaitPage(r.t, r.address+path, http.StatusOK, "")
 }
 
 // metric sums the series whose lines start with a prefix.

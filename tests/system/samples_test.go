@@ -16,10 +16,10 @@ func TestTheSamplesFlowFromKafkaIntoTheIndices(t *testing.T) {
 	broker, indices := servertest.NewKafka(t, servertest.Broker), servertest.NewIndices(t, servertest.Search)
 	news, forum := broker.Reserve(), broker.Reserve()
 	config := fmt.Sprintf(`
-kafka: {group: %s, dead_letter_topic: %s}
+kafka: {brokers: [%q], group: %s, dead_letter_topic: %s}
 topics: [{name: %s, domain: news}, {name: %s, domain: forum}]
-search: {prefix: %s}
-`, servertest.Name(), broker.Reserve(), news, forum, indices.Prefix)
+search: {addresses: [%q], prefix: %s}
+`, servertest.Broker, servertest.Name(), broker.Reserve(), news, forum, servertest.Search, indices.Prefix)
 	factmill := newProgram(t, config)
 
 	documents := 0

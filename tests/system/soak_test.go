@@ -20,10 +20,10 @@ func TestMemoryStaysFlat(t *testing.T) {
 	broker, indices := servertest.NewKafka(t, servertest.Broker), servertest.NewIndices(t, servertest.Search)
 	proxy, topic, group := servertest.NewProxy(t, servertest.Search, *seed), broker.Topic(1), servertest.Name()
 	service := newProgram(t, fmt.Sprintf(`
-kafka: {group: %s, dead_letter_topic: %s}
+kafka: {brokers: [%q], group: %s, dead_letter_topic: %s}
 topics: [{name: %s}]
 search: {addresses: [%q], prefix: %s}
-`, group, broker.Reserve(), topic, proxy.URL, indices.Prefix)).startReplica()
+`, servertest.Broker, group, broker.Reserve(), topic, proxy.URL, indices.Prefix)).startReplica()
 	service.await("/readyz")
 
 	traffic := newTraffic(*seed, 8)

@@ -4,9 +4,12 @@
 package servertest
 
 import (
+	"cmp"
 	"crypto/rand"
 	"fmt"
+	"io"
 	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,9 +20,9 @@ import (
 )
 
 // The addresses of the pair that `make up` starts.
-const (
-	Broker = "127.0.0.1:9092"
-	Search = "http://127.0.0.1:9200"
+var (
+	Broker = "127.0.0.1:" + cmp.Or(os.Getenv("LOCAL_KAFKA_PORT"), "9092")
+	Search = "http://127.0.0.1:" + cmp.Or(os.Getenv("LOCAL_SEARCH_PORT"), "9200")
 )
 
 // patience only decides how soon a broken test fails, so it is generous.
@@ -52,6 +55,24 @@ func Eventually(t testing.TB, check func() error) {
 		}
 		time.Sleep(100 * time.Millisecond)
 	}
+}
+
+// AwaitPage polls HOST:PORT/PATH until it has a status and its body holds a text, and returns the body.
+func AwaitPage(t testing.TB, address string, status int, text string) (body string) {
+	t.Helper()
+	Eventually(t, func() error {
+		response, err := http.Get("http://" + address)
+		if err != nil {
+			return err
+		}
+		defer response.Body.Close()
+		page, err := io.ReadAll(response.Body)
+		if body = string(page); response.StatusCode != status || !strings.Contains(body, text) {
+			return fmt.Errorf("%s gives %d %s; want %d with %q", address, response.StatusCode, body, status, text)
+		}
+		return err
+	})
+	return body
 }
 
 // FreePort returns a port that nothing listens on. It lies below the range
