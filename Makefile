@@ -20,7 +20,7 @@ demo: build
 	@bin/factmill extract --format text samples/news.jsonl samples/forum.jsonl
 
 test: lint build
-	$(WITH_TORCH) deploy/local/with-servers.sh go test -tags servers -timeout 15m ./...
+	$(WITH_TORCH) deploy/local/with-servers.sh go test -count=1 -tags servers -timeout 15m ./...
 
 lint: setup
 	@deploy/toolchain/linters.sh
