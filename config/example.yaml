@@ -69,7 +69,7 @@ resolve:
   #aliases: /etc/factmill/aliases.yaml
 
 causalgf: # reloads
-  starter: false # founded, acquired, owns and more: see `factmill relations`
+  starter: true # founded, acquired, owns and more: see `factmill relations`
   max_pairs: 12 # for each type and sentence
 
 #relations: # reloads

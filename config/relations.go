@@ -22,7 +22,7 @@ type CausalGF struct {
 	Dir string `yaml:"dir"`
 }
 
-func defaultCausalGF() CausalGF { return CausalGF{Starter: false, MaxPairs: 12} }
+func defaultCausalGF() CausalGF { return CausalGF{Starter: true, MaxPairs: 12} }
 
 func (c CausalGF) validate() error {
 	return brokenRules([]settingRule{{"causalgf.max_pairs", c.MaxPairs >= 1 && c.MaxPairs <= 1000, "must be 1 to 1000"}})

@@ -28,6 +28,6 @@ func Recipe(dir string) ([]Phase, error) {
 	news := Source{new(pairs.News(sentences)), Shape{Ways: 6, Pairs: 3, Unrelated: 10}}
 	return []Phase{
 		{Sources: []Source{wiki}, Steps: 400, Rate: [2]float64{1, 0.8}},
-		{Sources: []Source{decoys, patterns, decoys, news, decoys, patterns}, Steps: 570, Rate: [2]float64{0.8, 0}},
+		{Sources: []Source{decoys, patterns, decoys, news, decoys, patterns}, Steps: 360, Rate: [2]float64{0.8, 0}},
 	}, nil
 }
