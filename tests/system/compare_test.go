@@ -75,12 +75,11 @@ func facts(t *testing.T, indices *servertest.Indices) map[string]float64 {
 }
 
 // stable drops what may differ between sound runs: a confidence's last digit
-// depends on the batch, and a story on which replica saw what first.
+// depends on the batch.
 func stable(value any) any {
 	switch value := value.(type) {
 	case map[string]any:
 		delete(value, "confidence")
-		delete(value, "story")
 		for _, inner := range value {
 			stable(inner)
 		}
