@@ -59,6 +59,7 @@ func (s *Stage) Judge(sentences []*document.Sentence) ([]Verdict, error) {
 		}
 		verdicts = append(verdicts, answers...)
 	}
+	dropOutdone(verdicts)
 	return verdicts, nil
 }
 

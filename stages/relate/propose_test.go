@@ -81,3 +81,15 @@ func TestTheCapIsNotedOnceAndLeavesOtherTypesAlone(t *testing.T) {
 		t.Errorf("the notes are %q", s.Notes)
 	}
 }
+
+func TestABystanderLosesToABetterEndButAListDoesNot(t *testing.T) {
+	s, bought := parsed("Orbis/2/nsubj bought/0/root Nimbus/2/obj and/5/cc Skyline/3/conj from/7/case Kestrel/2/obl"), &Type{}
+	var verdicts []Verdict
+	for _, tail := range []int{2, 4, 6} {
+		verdicts = append(verdicts, Verdict{Sentence: s, Type: bought, Head: document.Words{End: 1}, Tail: document.Words{First: tail, End: tail + 1}, Confidence: 0.8})
+	}
+	verdicts[0].Confidence = 0.99
+	if dropOutdone(verdicts); verdicts[0].Confidence != 0.99 || verdicts[1].Confidence != 0.8 || verdicts[2].Confidence != 0 {
+		t.Errorf("got %+v", verdicts)
+	}
+}

@@ -68,6 +68,7 @@ relations:
       - "[Peter Szabo](head) attended [Westfield High School](tail) until he was 16."
     counterexamples:
       - "[Aiko Tanabe](head), a professor at [Kyoto University](tail), disagreed."
+      - "[Tom Reyes](head), once a law professor at [Yale Law School](tail), lost the vote."
       - "The study was led by [Peter Szabo](head) of the [University of Leeds](tail)."
   - name: sponsors
     description: the head pays to support the tail

@@ -33,6 +33,8 @@ type path struct {
 	length int
 	// listed marks two items of one list, and negated a denial between the ends.
 	listed, negated bool
+	// joined marks a path that passes through a coordination anywhere.
+	joined bool
 }
 
 func (t tree) ancestry(word int) []int {
@@ -59,7 +61,7 @@ func (t tree) path(a, b int) (p path, found bool) {
 			if dep != "conj" && dep != "appos" && dep != "flat" {
 				p.length++
 			}
-			p.listed = p.listed && dep == "conj"
+			p.listed, p.joined = p.listed && dep == "conj", p.joined || dep == "conj"
 			if dep == "conj" && i == len(side)-1 {
 				p.negated = false
 			}

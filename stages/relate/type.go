@@ -15,7 +15,7 @@ import (
 )
 
 // DefaultThreshold is the lowest confidence that is reported, unless a type sets its own.
-const DefaultThreshold = 0.7
+const DefaultThreshold = 0.8
 
 // Type is a relation type that is ready for use. Its examples are encoded when the first pair needs them.
 type Type struct {
