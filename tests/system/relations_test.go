@@ -4,8 +4,10 @@ package system
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,8 +38,8 @@ func TestATypeAddedToARunningServiceGetsRows(t *testing.T) {
 		feeder.run("feed", topic, file)
 	}
 	// rowsOf waits for the row of a starter type, which is written together with the others.
-	rowsOf := func(id string) []map[string]any {
-		query := func(name string) []map[string]any {
+	rowsOf := func(id string) []servertest.Row {
+		query := func(name string) map[string]servertest.Row {
 			return indices.Rows("relations", fmt.Sprintf(`{"bool": {"filter": [{"term": {"id": %q}}, {"term": {"type": %q}}]}}`, id, name))
 		}
 		servertest.Eventually(t, func() error {
@@ -46,7 +48,7 @@ func TestATypeAddedToARunningServiceGetsRows(t *testing.T) {
 			}
 			return nil
 		})
-		return query("apologised_to")
+		return slices.Collect(maps.Values(query("apologised_to")))
 	}
 	feed("before")
 	service := factmill.startReplica()
