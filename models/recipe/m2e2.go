@@ -71,13 +71,13 @@ func readM2E2(folder string) (splits, error) {
 			distinct = append(distinct, sentence)
 		}
 		for _, sentence := range distinct {
-			s.add(split == "dev", sentence.example())
+			s.add(split == "dev", sentence.example(split == "dev"))
 		}
 	}
 	return s, nil
 }
 
-func (s m2e2Sentence) example() corpus.Example {
+func (s m2e2Sentence) example(dev bool) corpus.Example {
 	e := corpus.Example{Document: s.ID[:max(0, strings.LastIndexByte(s.ID, '_'))], Words: s.Words, Marked: m2e2Marked}
 	for _, span := range s.Entities {
 		e.Mention(corpus.Entity{Words: span.words(), Types: []string{span.Type}})
@@ -91,7 +91,11 @@ func (s m2e2Sentence) example() corpus.Example {
 		e.Events = append(e.Events, event)
 	}
 	retokenize(&e)
-	m2e2Types.translateAndDoubt(&e)
+	if dev { // a score must count the triggers that the corpus leaves out as errors
+		m2e2Types.translate(&e)
+	} else {
+		m2e2Types.translateAndDoubt(&e)
+	}
 	for i := range e.Entities {
 		entity := &e.Entities[i]
 		entity.Words = trim(e.Words, entity.Words)
