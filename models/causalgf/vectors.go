@@ -64,9 +64,10 @@ func (m *Model) fill(encoded []*Encoded, marked []pairs.Marked, wanted []View) e
 			}
 			for _, view := range wanted {
 				each(h[view], func(v *Vector, values []float32) { v.views[view] = values })
-				if view == Context {
+				switch view {
+				case Context:
 					each(m.noneScore(h), func(v *Vector, score []float32) { v.none = float64(score[0]) })
-				} else if view == Structure {
+				case Structure:
 					each(m.gateNoneScore(h), func(v *Vector, score []float32) { v.gateNone = float64(score[0]) })
 				}
 			}

@@ -79,9 +79,10 @@ func (m *Model) represent(marked []pairs.Marked, wanted []View) (h representatio
 		e := m.encode(segments, view)
 		ends := e.spans
 		for i := range ends {
-			if view == Context {
+			switch view {
+			case Context:
 				ends[i] = e.markers[i].Add(e.spans[i])
-			} else if view == Structure {
+			case Structure:
 				ends[i] = e.markers[i].Add(e.whole)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"math/rand/v2"
 	"reflect"
 	"strings"
@@ -107,21 +108,23 @@ func TestAStoppedRunResumesToTheSameWeights(t *testing.T) {
 	}
 }
 
-func TestEveryAblationTrainsAndLoads(t *testing.T) {
+func TestAnAblationKeepsItsFixedWeightsAndScoresWithoutTheOtherViews(t *testing.T) {
 	c := toy()
-	for _, variant := range []string{"prototypical", "no-counterfactual", "no-estimation"} {
-		run := Training{
-			Phases:  []Phase{{Sources: []Source{{&c, Shape{Ways: 2, Pairs: 2}}}, Steps: 1, Rate: [2]float64{1, 1}}},
-			Encoder: DefaultEncoder, Variant: variant, Rate: 1e-4, Out: t.TempDir(), Progress: io.Discard,
-		}
-		if err := run.Run(t.Context()); err != nil {
-			t.Fatal(err)
-		}
-		model := must(causalgf.Load(run.Out, "", tensor.CPU))
-		accuracy, _ := must(NewPool(t.Context(), model, c, 0, 1)).Accuracy(Task{5, 5}, 50, 1)
-		if structure := model.Weights()[causalgf.Structure]; accuracy < 50 || (structure == 1) != (variant == "no-estimation") {
-			t.Errorf("%s has accuracy %.0f and weights %v", variant, accuracy, model.Weights())
-		}
-		model.Close()
+	run := Training{
+		Phases:  []Phase{{Sources: []Source{{&c, Shape{Ways: 2, Pairs: 2}}}, Steps: 1, Rate: [2]float64{100, 100}}},
+		Encoder: DefaultEncoder, Variant: "prototypical", Rate: 1e-5, Out: t.TempDir(), Progress: io.Discard,
+	}
+	if err := run.Run(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	model := must(causalgf.Load(run.Out, "", tensor.CPU))
+	defer model.Close()
+	if got := model.Weights(); !reflect.DeepEqual(got, []float32{2, 0, 0, 0}) {
+		t.Errorf("the weights are %v", got)
+	}
+	pool := must(NewPool(t.Context(), model, c, 1, 1))
+	own := pool.prototype("founded", []int{0})
+	if same, other := model.Effect(pool.vectors[0], own), model.Effect(pool.vectors[1], own); math.Abs(same-16) > 1e-3 || other >= same {
+		t.Errorf("a pair scores %g against itself, and another %g", same, other)
 	}
 }

@@ -76,7 +76,7 @@ func rawText(m pairs.Marked) (text string, head, tail document.Span) {
 		if word = strings.TrimSpace(word); word == `"` {
 			quoted = !quoted
 		}
-		if !glued && !(word == `"` && !quoted) && !slices.Contains([]string{"", ",", ".", ";", ":", "?", "!", ")", "%", "-", "'s", "n't", "'"}, word) {
+		if !glued && (word != `"` || quoted) && !slices.Contains([]string{"", ",", ".", ";", ":", "?", "!", ")", "%", "-", "'s", "n't", "'"}, word) {
 			text += " "
 		}
 		spans[i] = document.Span{Start: len(text), End: len(text) + len(word)}
