@@ -52,6 +52,7 @@ func (r *Resolver) Document(doc *document.Document) {
 	linkPronouns(sentences)
 	for _, s := range sentences {
 		r.nameMentions(s)
+		s.widenPlaces()
 		s.dropRedundantFacts()
 	}
 
