@@ -1,6 +1,7 @@
 package da4jie
 
 import (
+	"math"
 	"slices"
 
 	"factmill/document"
@@ -56,13 +57,14 @@ func (t tagged) propose(perType int) (proposals []proposal, spans [][]document.W
 	return proposals, spans
 }
 
-// choose lets the CRF and the head vote equally on the type.
+// choose lets the CRF and the head vote equally on the type. Doubt between two
+// types, as for a "visit", costs less than doubt that anything is there.
 func (p proposal) choose(head []float32) (best int, confidence float64) {
 	for class := range p.types {
 		p.types[class] = (p.types[class] + p.total*float64(head[class])) / 2
 	}
 	best = nn.ArgMax(p.types)
-	return best, min(p.types[best], 1)
+	return best, min(math.Sqrt(p.total*p.types[best]), 1)
 }
 
 func (m *Extractor) findMentions(b batch, facts []Facts) instances {

@@ -51,7 +51,7 @@ func Calibrate(gold []corpus.Example, raw []joint.Analysis) weights.Confidence {
 		fitted[task] = weights.Uncalibrated()[task]
 		if outcomes := tally.outcomes[taskMeasures[task]]; len(outcomes) >= leastOutcomes {
 			calibration := fitPlatt(outcomes)
-			calibration.Threshold = calibration.Apply(bestCut(outcomes, tally.Total(taskMeasures[task]).Gold, recallWeights[task]))
+			calibration.Threshold = calibration.Apply(bestCut(outcomes, tally.Total(taskMeasures[task]).Gold))
 			fitted[task] = calibration
 		}
 	}
@@ -73,16 +73,12 @@ func fitPlatt(outcomes []outcome) weights.Calibration {
 	return c
 }
 
-// recallWeights are F-beta's beta. A wrong event or relation costs more trust than a
-// missing one, while a missing entity or role leaves a right event without its actors.
-var recallWeights = map[string]float64{weights.Entities: 1, weights.Events: 0.8, weights.Relations: 0.8, weights.Roles: 1}
-
-// bestCut returns the lowest score to keep for the best F-beta.
-func bestCut(outcomes []outcome, gold int, beta float64) (cut float64) {
+// bestCut returns the lowest score to keep for the best F1.
+func bestCut(outcomes []outcome, gold int) (cut float64) {
 	var right, best float64
 	for i, o := range slices.SortedFunc(slices.Values(outcomes), func(a, b outcome) int { return cmp.Compare(b.confidence, a.confidence) }) {
 		right += o.truth()
-		if f := right / (beta*beta*float64(gold) + float64(i+1)); f > best {
+		if f := right / float64(gold+i+1); f > best {
 			best, cut = f, o.confidence
 		}
 	}
