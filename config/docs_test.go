@@ -61,7 +61,7 @@ func TestTheExampleHoldsTheDefaultsAndValidSuggestions(t *testing.T) {
 	t.Setenv("SEARCH_API_KEY", "b")
 	switchedOn := regexp.MustCompile(`(?m)^( *)#(\S|  )`).ReplaceAllString(contentOf(t, "example.yaml"), "$1$2")
 	t.Setenv("FACTMILL_RESOLVE_ALIASES", os.DevNull) // the example's file does not exist
-	if cfg, err := loadText(t, switchedOn); err != nil || !cfg.Kafka.SASL.Password.IsSet() || cfg.Topics.Named("wire").DateLayout != "02/01/2006" {
+	if cfg, err := loadText(t, switchedOn); err != nil || !cfg.Kafka.SASL.Password.IsSet() || cfg.Topics.Named("wire").DateLayout != "2/1/2006" {
 		t.Errorf("with every suggestion switched on, got %+v, %v", cfg, err)
 	}
 }

@@ -14,6 +14,18 @@ install -D "$native/libfactmill_torch.so" "$target/libfactmill_torch.so"
 if [ -e "$libtorch/lib/libtorch_cuda.so" ]; then
 	find "$libtorch/lib" "$libtorch"/../nvidia/*/lib -maxdepth 1 -name '*.so*' -exec cp -Pf -t "$target" {} + 2>/dev/null || true
 fi
-env -u LD_LIBRARY_PATH ldd "$native/libfactmill_torch.so" | sed -n 's/.* => \(.*\) (0x.*/\1/p' | while read -r library; do
-	case $library in "$libtorch"/*) install "$library" "$target/" ;; esac
-done
+
+# ldd would not do: it lists a library once, however many names it is needed under.
+declare -A copied
+copy_needed() {
+	local name file
+	for name in $(objdump -p "$1" | awk '$1 == "NEEDED" {print $2}'); do
+		[ -e "$libtorch/lib/$name" ] && [ -z "${copied[$name]:-}" ] || continue
+		copied[$name]=1
+		file=$(realpath "$libtorch/lib/$name")
+		install "$file" "$target/"
+		[ "$name" = "${file##*/}" ] || ln -sf "${file##*/}" "$target/$name"
+		copy_needed "$file"
+	done
+}
+copy_needed "$native/libfactmill_torch.so"

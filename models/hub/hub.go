@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"os/user"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -38,7 +39,7 @@ func Locate(base weights.Base) (string, map[string]string, error) {
 		if !modelName.MatchString(base.Name) {
 			return "", nil, fmt.Errorf("encoder %q is neither a folder nor a Hugging Face model name", base.Name)
 		}
-		cache, err := os.UserCacheDir()
+		cache, err := cacheDir()
 		if err != nil {
 			return "", nil, fmt.Errorf("no place to keep the encoder (set model.encoder to a folder that holds it): %w", err)
 		}
@@ -61,6 +62,18 @@ func Locate(base weights.Base) (string, map[string]string, error) {
 		hashes[name] = got
 	}
 	return dir, hashes, nil
+}
+
+// cacheDir also works where no variable is set, as under many service managers.
+func cacheDir() (string, error) {
+	if dir, err := os.UserCacheDir(); err == nil {
+		return dir, nil
+	}
+	account, err := user.Current()
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(account.HomeDir, ".cache"), nil
 }
 
 func hashFile(path string) (string, error) {

@@ -62,3 +62,11 @@ func TestFilesAreFetchedOnceAndCheckedByHash(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCacheIsFoundWithoutVariables(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", "")
+	t.Setenv("HOME", "")
+	if dir, err := cacheDir(); err != nil || !filepath.IsAbs(dir) {
+		t.Errorf("got %q, %v", dir, err)
+	}
+}
