@@ -26,7 +26,7 @@ type Topic struct {
 	Mapping Mapping `yaml:"mapping"`
 	// Fields are copied to every row: each name gets the value at a path in the record.
 	Fields map[string]string `yaml:"fields"`
-	// DateLayout is a Go time layout, such as "02/01/2006", for dates that would be ambiguous.
+	// DateLayout is a Go time layout, such as "2/1/2006", for dates that would be ambiguous.
 	DateLayout string `yaml:"date_layout"`
 }
 
@@ -102,7 +102,7 @@ func (t Topic) validate() error {
 		}
 	}
 	if t.DateLayout != "" && !strings.Contains(t.DateLayout, "06") {
-		return fmt.Errorf(`date_layout %q has no year: write 2 January 2006, 15:04:05 as your records would, such as "02/01/2006"`, t.DateLayout)
+		return fmt.Errorf(`date_layout %q has no year: write 2 January 2006, 15:04:05 as your records would, such as "2/1/2006"`, t.DateLayout)
 	}
 	return nil
 }

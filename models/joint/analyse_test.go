@@ -78,8 +78,14 @@ func TestScoresDoNotDependOnTheBatch(t *testing.T) {
 }
 
 func TestALongSentenceIsAnalysedToItsEnd(t *testing.T) {
-	const clause, clauses = "police arrested Nadia Ferrand in Lyon , and", 100
-	words := strings.Fields(strings.Repeat(clause+" ", clauses))
+	// The filler's length varies, so that windows end at every point of a clause.
+	const clauses = 40
+	filler := strings.Fields("the weather was mild for the season and the price of bread rose again as the long dry summer came to an end")
+	names := []string{"Nadia Ferrand", "Omar Keita", "Lucy Brandt", "Paulo Neves", "Irene Sato"}
+	var words []string
+	for i := range clauses {
+		words = slices.Concat(words, filler[:7+i%15], strings.Fields("; police arrested "+names[i%len(names)]+" ;"))
+	}
 	got := analyse(t, strings.Join(words, " "))[0]
 	if len(got.Tree) != len(words) {
 		t.Fatalf("%d arcs for %d words", len(got.Tree), len(words))
@@ -99,7 +105,7 @@ func TestALongSentenceIsAnalysedToItsEnd(t *testing.T) {
 			}
 		}
 	}
-	if len(got.Events) > clauses || len(arrests) < clauses*9/10 {
+	if len(got.Events) != clauses || len(arrests) < clauses*85/100 {
 		t.Errorf("%d events, of which %d are arrests of the name that follows; want %d", len(got.Events), len(arrests), clauses)
 	}
 }
