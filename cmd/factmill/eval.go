@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -70,6 +71,12 @@ func (f evalFlags) score(cmd *cobra.Command, model *joint.Model, sets []evalSet)
 	var gold []corpus.Example
 	for _, set := range sets {
 		gold = append(gold, set.examples...)
+		for _, example := range set.examples {
+			if err := example.Check(model.Manifest.Schema); err != nil {
+				slog.Warn("labels that the model lacks count as missed; train on them first", "set", set.name, "first", err)
+				break
+			}
+		}
 	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "scoring %d sentences\n", len(gold))
 	raw, err := score.Predict(cmd.Context(), model, gold)
