@@ -45,8 +45,8 @@ func newEvalCommand(a *app) *cobra.Command {
 				return err
 			}
 			defer model.Close()
-			if err := model.Manifest.Confidence.SetThresholds(a.config.Model.Thresholds, model.Manifest.Schema); err != nil {
-				return fmt.Errorf("model.thresholds: %w", err)
+			if err := model.SetThresholds(a.config.Model.Thresholds); err != nil {
+				return err
 			}
 			if err := flags.score(cmd, model, sets); err != nil || !flags.record {
 				return err

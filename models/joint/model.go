@@ -66,6 +66,14 @@ func Build(manifest weights.Manifest, encoderDir string, device tensor.Device, p
 	return m, nil
 }
 
+// SetThresholds applies the setting model.thresholds, before the model is in use.
+func (m *Model) SetThresholds(thresholds map[string]float64) error {
+	if err := m.Manifest.Confidence.SetThresholds(thresholds, m.Manifest.Schema); err != nil {
+		return fmt.Errorf("model.thresholds: %w", err)
+	}
+	return nil
+}
+
 // Close frees the weights.
 func (m *Model) Close() { m.Params.Free() }
 

@@ -42,7 +42,6 @@ func (t Tensor) Shift(offset float64) Tensor { return t.withScalar(libtch.AtgAdd
 func (t Tensor) Abs() Tensor                 { return t.unary(libtch.AtgAbs) }
 func (t Tensor) Sqrt() Tensor                { return t.unary(libtch.AtgSqrt) }
 func (t Tensor) ReLU() Tensor                { return t.unary(libtch.AtgRelu) }
-func (t Tensor) Sigmoid() Tensor             { return t.unary(libtch.AtgSigmoid) }
 func (t Tensor) Softplus() Tensor            { return t.unary(libtch.AtgSoftplus) }
 func (t Tensor) GELU() Tensor                { return own(C.fm_gelu(t.pointer())) }
 

@@ -76,13 +76,19 @@ func (x *Indices) definition(k kind) object {
 	}
 }
 
-// ensure creates what is missing, and makes the generation live if none is.
-func (x *Indices) ensure(ctx context.Context) (generation, error) {
+// chosen reads the catalog, and picks the generation that the settings ask for.
+func (x *Indices) chosen(ctx context.Context) (catalog, generation, error) {
 	c, err := x.catalog(ctx)
 	if err != nil {
-		return generation{}, err
+		return c, generation{}, err
 	}
 	g, err := c.choose(x.search.Generation)
+	return c, g, err
+}
+
+// ensure creates what is missing, and makes the generation live if none is.
+func (x *Indices) ensure(ctx context.Context) (generation, error) {
+	c, g, err := x.chosen(ctx)
 	if err != nil {
 		return g, err
 	}
@@ -143,11 +149,7 @@ func permanentIfUnfit(err error) error {
 // target returns the generation to write now. It creates nothing: an index that
 // vanished took rows with it, which an operator should know before writes go on.
 func (x *Indices) target(ctx context.Context) (generation, error) {
-	c, err := x.catalog(ctx)
-	if err != nil {
-		return generation{}, err
-	}
-	g, err := c.choose(x.search.Generation)
+	c, g, err := x.chosen(ctx)
 	if err != nil {
 		return g, err
 	}

@@ -3,8 +3,6 @@
 package extract
 
 import (
-	"fmt"
-
 	"factmill/document"
 	"factmill/models/joint"
 	"factmill/models/tensor"
@@ -38,9 +36,9 @@ func Open(options Options) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := model.Manifest.Confidence.SetThresholds(options.Thresholds, model.Manifest.Schema); err != nil {
+	if err := model.SetThresholds(options.Thresholds); err != nil {
 		model.Close()
-		return nil, fmt.Errorf("model.thresholds: %w", err)
+		return nil, err
 	}
 	return &Model{model}, nil
 }
