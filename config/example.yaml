@@ -54,7 +54,8 @@ model:
   #dir: /var/lib/factmill/model # weights of your own
   #encoder: /var/lib/factmill/encoder # for hosts that cannot download
   device: auto # or cpu, or cuda:0
-  workers: 0 # one for each core, or one on a GPU
+  precision: auto # int8 on a CPU, half on a GPU; or float32
+  workers: 0 # one for each core, or four on a GPU
   threads: 1 # for each worker
   #thresholds: {events: 0.7, Contact: 0.9} # the least confidence to report
 

@@ -29,10 +29,15 @@ func addSettingFlag(cmd *cobra.Command, name, key, usage string) {
 	cmd.Flags().Lookup(name).Annotations = map[string][]string{settingAnnotation: {key}}
 }
 
-// addModelFlags adds --model and --device.
+// addModelFlags adds --model, --device and --precision.
 func addModelFlags(cmd *cobra.Command) {
 	addSettingFlag(cmd, "model", "model.dir", "use the weights in `DIR` instead of the shipped ones")
+	addDeviceFlags(cmd)
+}
+
+func addDeviceFlags(cmd *cobra.Command) {
 	addSettingFlag(cmd, "device", "model.device", "run the model on `DEVICE`: auto, cpu or cuda:N")
+	addSettingFlag(cmd, "precision", "model.precision", "multiply matrices in this `PRECISION`: auto, float32, int8 or half")
 }
 
 // load reads the config and sets up logging.

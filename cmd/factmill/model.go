@@ -9,7 +9,7 @@ import (
 // openModel loads the configured weights onto the configured device.
 func (a *app) openModel() (*relate.Stage, error) {
 	m := a.config.Model
-	extractor, err := extract.Open(extract.Options{Dir: m.Dir, Encoder: m.Encoder, Device: m.Device, Threads: m.Threads, Thresholds: m.Thresholds})
+	extractor, err := extract.Open(extract.Options{Dir: m.Dir, Encoder: m.Encoder, Device: m.Device, Precision: m.Precision, Threads: m.Threads, Thresholds: m.Thresholds})
 	if err != nil {
 		return nil, err
 	}

@@ -68,7 +68,7 @@ func addThreadsFlag(cmd *cobra.Command, threads *int) {
 // wholeDevice prepares the configured device for one batch at a time.
 func (a *app) wholeDevice(threads int) (tensor.Device, error) {
 	tensor.SetThreads(threads)
-	return tensor.ChooseDevice(a.config.Model.Device)
+	return tensor.ChooseDevice(a.config.Model.Device, a.config.Model.Precision)
 }
 
 // run reads the settings and the data that the flags name.

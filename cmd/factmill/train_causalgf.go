@@ -56,7 +56,7 @@ shipped weights. The same command resumes a stopped run. A new type needs no tra
 		},
 	}
 	addThreadsFlag(cmd, &threads)
-	addSettingFlag(cmd, "device", "model.device", "train on `DEVICE`: auto, cpu or cuda:N")
+	addDeviceFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&run.Out, "out", "", "write the checkpoint and the model to `DIR`")
 	flags.StringVar(&run.Version, "name", "", "the model's `VERSION` (default: from the weights' hash)")

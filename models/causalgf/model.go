@@ -141,7 +141,7 @@ func (m *Model) build(p *nn.Params, c encoder.Config) {
 	m.gate, m.gateNone = p.New("causalgf.gate", nn.Constant(1.5), 1), nn.NewLinear(p, "causalgf.gate_none", 2*c.Hidden, noneVectors)
 }
 
-func frozenLayers(c encoder.Config) int { return c.Layers / 3 }
+func frozenLayers(c encoder.Config) int { return max(1, c.Layers/3) }
 
 func staysPretrained(name string, c encoder.Config) bool {
 	for layer := range frozenLayers(c) {

@@ -1,47 +1,60 @@
 package causalgf
 
 import (
+	"slices"
+
 	"factmill/models/causalgf/pairs"
 	"factmill/models/tensor"
 )
 
-// encoded holds a batch of segments, pooled. Each tensor is [segments, hidden].
+// encoded holds one view's segments, pooled. Each tensor is [segments, hidden].
 type encoded struct {
 	whole          tensor.Tensor
 	spans, markers [2]tensor.Tensor
 }
 
-func (m *Model) encode(segments []segment, view View) encoded {
-	sequences := make([][]int64, len(segments))
+// encode reads the segments of all views in one pass.
+func (m *Model) encode(segments [views][]segment) (pooled [views]encoded) {
+	type groups struct {
+		whole          tensor.Bags
+		spans, markers [2]tensor.Bags
+	}
+	var bags [views]groups
+	var sequences [][]int64
 	var roleIDs []int64
-	var whole tensor.Bags
-	var spans, markers [2]tensor.Bags
-	for i, s := range segments {
-		start := int64(len(roleIDs))
-		var all []int64
-		for _, r := range s.roles {
-			all, roleIDs = append(all, int64(len(roleIDs))), append(roleIDs, int64(view)*int64(roles)+int64(r))
-		}
-		sequences[i] = s.ids
-		whole.Add(all...)
-		for end := range 2 {
-			spans[end].Add(shifted(s.spans[end], start)...)
-			markers[end].Add(shifted(s.markers[end], start)...)
+	for view := range views {
+		for _, s := range segments[view] {
+			start := int64(len(roleIDs))
+			var all []int64
+			for _, r := range s.roles {
+				all, roleIDs = append(all, int64(len(roleIDs))), append(roleIDs, int64(view)*int64(roles)+int64(r))
+			}
+			sequences = append(sequences, s.ids)
+			bags[view].whole.Add(all...)
+			for end := range 2 {
+				bags[view].spans[end].Add(shifted(s.spans[end], start)...)
+				bags[view].markers[end].Add(shifted(s.markers[end], start)...)
+			}
 		}
 	}
 	batch, frozen := m.bert.Ragged(sequences), frozenLayers(m.bert.Config)
-	x := batch.Layers(batch.Embed(), 0, frozen).Add(m.roles.Rows(roleIDs))
-	x = batch.Layers(x, frozen, m.bert.Config.Layers)
-	e := encoded{whole: x.MeanOf(whole)}
-	for end := range 2 {
-		if len(segments[0].spans[end]) > 0 {
-			e.spans[end] = x.MeanOf(spans[end])
+	x := batch.Layers(batch.Embed(), 0, frozen).Top().Add(m.roles.Rows(roleIDs))
+	x = batch.Layers(x, frozen, m.bert.Config.Layers).Top()
+	for view, own := range segments {
+		if len(own) == 0 {
+			continue
 		}
-		if len(segments[0].markers[end]) > 0 {
-			e.markers[end] = x.MeanOf(markers[end])
+		pooled[view].whole = x.MeanOf(bags[view].whole)
+		for end := range 2 {
+			if len(own[0].spans[end]) > 0 {
+				pooled[view].spans[end] = x.MeanOf(bags[view].spans[end])
+			}
+			if len(own[0].markers[end]) > 0 {
+				pooled[view].markers[end] = x.MeanOf(bags[view].markers[end])
+			}
 		}
 	}
-	return e
+	return pooled
 }
 
 func shifted(places []int64, by int64) []int64 {
@@ -68,15 +81,16 @@ func (m *Model) represent(marked []pairs.Marked, wanted []View) (h representatio
 		}
 		heads[i], tails[i], heads[n+i], tails[n+i] = head, tail, tail, head
 	}
+	wanted = slices.DeleteFunc(slices.Clone(wanted), func(view View) bool { return view == Label })
+	var segments [views][]segment
 	for _, view := range wanted {
-		if view == Label {
-			continue
+		for _, pair := range marked {
+			segments[view] = append(segments[view], m.prompter.segment(pair, view))
 		}
-		segments := make([]segment, n)
-		for i, pair := range marked {
-			segments[i] = m.prompter.segment(pair, view)
-		}
-		e := m.encode(segments, view)
+	}
+	pooled := m.encode(segments)
+	for _, view := range wanted {
+		e := pooled[view]
 		ends := e.spans
 		for i := range ends {
 			switch view {
@@ -106,7 +120,7 @@ func (m *Model) describe(labels []string) tensor.Tensor {
 	for i, label := range labels {
 		segments[i] = m.prompter.label(label)
 	}
-	return unit(m.encode(segments, Label).whole)
+	return unit(m.encode([views][]segment{Label: segments})[Label].whole)
 }
 
 // noneScore returns [rows, 1]: the score of "none of these", which a type has to beat.

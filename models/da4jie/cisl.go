@@ -15,6 +15,17 @@ const (
 	channels  = 2
 )
 
+// The parts of CiSL that can be left out, as in the paper's table 4. Without the last two there is no CiSL.
+const (
+	dependencyPart = "dependency"
+	attentionPart  = "attention"
+	nodesPart      = "nodes"
+	poolingPart    = "pooling"
+)
+
+// Parts lists what a manifest may leave out of CiSL.
+var Parts = []string{dependencyPart, attentionPart, nodesPart, poolingPart}
+
 // graph is the context-invariant graph of a batch. It knows no word's identity.
 type graph struct {
 	// edges is [rows, words, words], and nodes is [rows, words, channels*nodeWidth].
@@ -23,10 +34,10 @@ type graph struct {
 
 // cisl is context-invariant structure learning (DA4JIE, section 3.4).
 type cisl struct {
-	deps      []string
-	positions tensor.Tensor
-	position  nn.Linear
-	relation  tensor.Tensor
+	deps, without []string
+	positions     tensor.Tensor
+	position      nn.Linear
+	relation      tensor.Tensor
 	// alpha weighs attention against dependency edges, and beta their node features, per layer.
 	alpha, beta tensor.Tensor
 	// hops holds the GTN's choice of edge types, for two hops in each channel.
@@ -35,10 +46,11 @@ type cisl struct {
 	project  nn.Linear
 }
 
-func newCiSL(p *nn.Params, bert *encoder.BERT, deps []string) cisl {
+func newCiSL(p *nn.Params, bert *encoder.BERT, deps, without []string) cisl {
 	layers, hidden := bert.Config.Layers, bert.Config.Hidden
 	return cisl{
 		deps:      deps,
+		without:   without,
 		positions: bert.Positions,
 		position:  nn.NewLinear(p, "cisl.position", hidden, nodeWidth),
 		relation:  p.New("cisl.relation", nn.Normal(1), len(deps), nodeWidth),
@@ -50,21 +62,32 @@ func newCiSL(p *nn.Params, bert *encoder.BERT, deps []string) cisl {
 	}
 }
 
+func (c cisl) has(part string) bool { return !slices.Contains(c.without, part) }
+
+// kept is 1 for a part that is there, and otherwise 0.
+func (c cisl) kept(part string) float64 {
+	if c.has(part) {
+		return 1
+	}
+	return 0
+}
+
 // fuse merges each layer's attention graph with the dependency graph, and the
 // results into one graph through a Graph Transformer Network.
 func (c cisl) fuse(e encoder.Encoding, trees [][]corpus.Arc) graph {
 	rows, words := len(trees), e.Width
 	governors, identity, relations := c.dependencyGraph(trees, words)
 	alpha := c.alpha.Softplus()
-	augmented := e.Attention().Mul(alpha.Narrow(0, 0, 1)).Add(governors.Mul(alpha.Narrow(0, 1, 1)))
+	governors = governors.Scale(c.kept(dependencyPart))
+	augmented := e.Attention().Mul(alpha.Narrow(0, 0, 1).Scale(c.kept(attentionPart))).Add(governors.Mul(alpha.Narrow(0, 1, 1)))
 	edgeTypes := tensor.Concat(1, augmented, governors.Transpose(2, 3), identity).Reshape(rows, -1, words*words)
 
 	hops := c.hops.Softmax().MatMul(edgeTypes).Reshape(rows, 2*channels, words, words)
 	paths := encoder.NormalizeRows(hops.Narrow(1, 0, channels).MatMul(hops.Narrow(1, channels, channels)))
 
 	beta := c.beta.Sum(1).Scale(1 / float64(c.beta.Shape()[1]))
-	features := c.position.Forward(c.positions.Narrow(0, 0, words)).Mul(beta.Narrow(0, 0, 1)).
-		Add(c.relation.Rows(relations).Reshape(rows, 1, words, nodeWidth).Mul(beta.Narrow(0, 1, 1)))
+	features := c.position.Forward(c.positions.Narrow(0, 0, words)).Mul(beta.Narrow(0, 0, 1).Scale(c.kept(attentionPart))).
+		Add(c.relation.Rows(relations).Reshape(rows, 1, words, nodeWidth).Mul(beta.Narrow(0, 1, 1).Scale(c.kept(dependencyPart))))
 	own := tensor.Concat(1, slices.Repeat([]tensor.Tensor{features}, channels)...)
 	nodes := c.convolve.Forward(tensor.Concat(3, own, paths.MatMul(features))).ReLU()
 	return graph{
@@ -99,11 +122,13 @@ func newPooler(p *nn.Params, name string) pooler {
 }
 
 // pool returns one vector per span, sentence after sentence. The graph may silence
-// a span's own words and draw on their neighbours. x is [rows, words, hidden].
-func (p pooler) pool(x tensor.Tensor, spans [][]document.Words, g graph) tensor.Tensor {
-	base, real := assignment(spans, x.Shape()[1])
-	gamma, mu := p.condition(g)
-	weights := gamma.Mul(base).Add(mu.Mul(base.MatMul(g.edges)))
+// a span's own words and draw on their neighbours; without one, this is mean pooling. x is [rows, words, hidden].
+func (p pooler) pool(x tensor.Tensor, spans [][]document.Words, g *graph) tensor.Tensor {
+	weights, real := assignment(spans, x.Shape()[1])
+	if g != nil {
+		gamma, mu := p.condition(*g)
+		weights = gamma.Mul(weights).Add(mu.Mul(weights.MatMul(g.edges)))
+	}
 	return weights.MatMul(x).Reshape(-1, x.Shape()[2]).Rows(real)
 }
 

@@ -42,12 +42,12 @@ type Extractor struct {
 	relation, role          pairScorer
 }
 
-// New builds an extractor for a schema and a parser's relations.
-func New(p *nn.Params, bert *encoder.BERT, schema document.Schema, deps []string) *Extractor {
+// New builds an extractor for a schema and a parser's relations, without the named Parts of CiSL.
+func New(p *nn.Params, bert *encoder.BERT, schema document.Schema, deps, without []string) *Extractor {
 	hidden, roles := bert.Config.Hidden, schema.Roles()
 	return &Extractor{
 		schema: schema, roles: roles, depth: bert.Config.Layers,
-		cisl:        newCiSL(p, bert, deps),
+		cisl:        newCiSL(p, bert, deps, without),
 		entityCRF:   newCRF(p, HeadPrefix+"entity_crf", hidden, 2*len(schema.Entities), 0.5),
 		triggerCRF:  newCRF(p, HeadPrefix+"trigger_crf", hidden, len(schema.Events), 1.5),
 		entityPool:  newPooler(p, "cisl.entity_pool"),
@@ -66,16 +66,27 @@ const HeadPrefix = "heads."
 // batch is what training and extraction both start from.
 type batch struct {
 	trees [][]corpus.Arc
-	graph graph
+	// graph conditions the pooling, unless it is nil.
+	graph *graph
 	// x is the paper's X_ci: [rows, words, hidden].
 	x                  tensor.Tensor
 	entities, triggers tagged
 }
 
 func (m *Extractor) read(e encoder.Encoding, trees [][]corpus.Arc) batch {
-	g := m.cisl.fuse(e, trees)
-	x := e.Words(m.depth).Add(m.cisl.project.Forward(g.nodes)).Dropout(0.1)
-	return batch{trees, g, x, m.entityCRF.tag(x, e.Lengths), m.triggerCRF.tag(x, e.Lengths)}
+	b := batch{trees: trees, x: e.Words(m.depth)}
+	if nodes, pooling := m.cisl.has(nodesPart), m.cisl.has(poolingPart); nodes || pooling {
+		g := m.cisl.fuse(e, trees)
+		if nodes {
+			b.x = b.x.Add(m.cisl.project.Forward(g.nodes))
+		}
+		if pooling {
+			b.graph = &g
+		}
+	}
+	b.x = b.x.Dropout(0.1)
+	b.entities, b.triggers = m.entityCRF.tag(b.x, e.Lengths), m.triggerCRF.tag(b.x, e.Lengths)
+	return b
 }
 
 func (b batch) pool(p pooler, spans [][]document.Words) instances {

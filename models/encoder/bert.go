@@ -3,22 +3,19 @@ package encoder
 
 import (
 	"fmt"
-	"math"
 
 	"factmill/models/nn"
 	"factmill/models/tensor"
 )
 
-const dropout = 0.1
-
 // BERT is a transformer encoder whose embeddings stay as pretrained.
 type BERT struct {
 	Config Config
-	// Positions is the [positions, hidden] table of position embeddings.
-	Positions       tensor.Tensor
-	words, segments tensor.Tensor
-	norm            layerNorm
-	layers          []layer
+	// Words and Positions are tables of embeddings: [entries, hidden].
+	Words, Positions tensor.Tensor
+	segments         tensor.Tensor
+	norm             layerNorm
+	layers           []layer
 }
 
 type layer struct {
@@ -46,7 +43,7 @@ func NewBERT(p *nn.Params, c Config) *BERT {
 	}
 	b := &BERT{
 		Config:    c,
-		words:     p.Fixed("embeddings.word_embeddings.weight", c.Vocabulary, c.Hidden),
+		Words:     p.Fixed("embeddings.word_embeddings.weight", c.Vocabulary, c.Hidden),
 		Positions: p.Fixed("embeddings.position_embeddings.weight", c.Positions, c.Hidden),
 		segments:  p.Fixed("embeddings.token_type_embeddings.weight", c.Segments, c.Hidden),
 		norm:      norm("embeddings"),
@@ -65,48 +62,4 @@ func NewBERT(p *nn.Params, c Config) *BERT {
 		})
 	}
 	return b
-}
-
-// Lookup returns [rows, pieces, hidden] word, position and segment embeddings
-// for ids, which holds rows of equal length one after the other.
-func (b *BERT) Lookup(ids []int64, rows int) tensor.Tensor {
-	pieces := len(ids) / rows
-	fixed := b.Positions.Narrow(0, 0, pieces).Add(b.segments.Narrow(0, 0, 1))
-	return b.words.Rows(ids).Reshape(rows, pieces, -1).Add(fixed)
-}
-
-// States holds what each layer gave.
-type States struct {
-	// Hidden is [rows, pieces, hidden].
-	Hidden []tensor.Tensor
-	// Attention is [rows, 1, pieces, pieces], summed over heads and without gradient.
-	Attention []tensor.Tensor
-}
-
-// Forward runs the lowest depth layers on embeddings from Lookup. mask is added
-// to the attention scores: [rows, 1, 1, pieces], with nn.Never at padding.
-func (b *BERT) Forward(embeddings, mask tensor.Tensor, depth int) States {
-	var states States
-	x := b.norm.forward(embeddings).Dropout(dropout)
-	for _, l := range b.layers[:depth] {
-		scope := tensor.Open()
-		context, attention := l.attend(x, mask, b.Config)
-		x = l.attentionNorm.forward(x.Add(context.Dropout(dropout)))
-		x = l.outputNorm.forward(x.Add(l.contract.Forward(l.expand.Forward(x).GELU()).Dropout(dropout)))
-		scope.Close(x, attention)
-		states.Hidden, states.Attention = append(states.Hidden, x), append(states.Attention, attention)
-	}
-	return states
-}
-
-// attend is spelled out because fused kernels hide the probabilities that CiSL reads.
-func (l layer) attend(x, mask tensor.Tensor, c Config) (context, attention tensor.Tensor) {
-	shape, width := x.Shape(), c.Hidden/c.Heads
-	heads := func(projection nn.Linear) tensor.Tensor {
-		return projection.Forward(x).Reshape(shape[0], shape[1], c.Heads, width).Transpose(1, 2)
-	}
-	scores := heads(l.query).MatMul(heads(l.key).Transpose(2, 3)).Scale(1 / math.Sqrt(float64(width)))
-	probabilities := scores.Add(mask).Softmax()
-	context = probabilities.MatMul(heads(l.value)).Transpose(1, 2).Reshape(shape...)
-	return l.output.Forward(context), probabilities.Detach().Sum(1)
 }

@@ -61,8 +61,8 @@ func TestAgreesWithTransformers(t *testing.T) {
 					if !slices.Equal(ids, reference.Cases[i].IDs) {
 						t.Fatalf("%q has ids\n%v, want\n%v", text, ids, reference.Cases[i].IDs)
 					}
-					states := bert.Forward(bert.Lookup(ids, 1), tensor.Zeros(1, 1, 1, len(ids)), bert.Config.Layers)
-					hidden := states.Hidden[bert.Config.Layers-1].Floats()
+					batch := bert.Ragged([][]int64{ids})
+					hidden := batch.Layers(batch.Embed(), 0, bert.Config.Layers).Top().Floats()
 					for k, want := range reference.Cases[i].Hidden {
 						worst = max(worst, math.Abs(float64(hidden[k*reference.Stride])-want))
 					}

@@ -88,63 +88,77 @@ func NewWordEncoder(p *nn.Params, c *Checkpoint) *WordEncoder {
 	return &WordEncoder{NewBERT(p, c.Config), c.Tokenizer, p.New("embeddings.shapes", nn.Constant(0), int(2*shapes), c.Config.Hidden)}
 }
 
-// Encoding is a padded batch of encoded sentences.
+// Encoding is a batch of encoded sentences.
 type Encoding struct {
 	// Lengths counts each sentence's words, and Width is the highest count.
 	Lengths []int
 	Width   int
 
 	states States
-	// member is [rows, words, pieces]: 1 where a piece is part of a word. In mean each row sums to 1.
-	member, mean tensor.Tensor
+	// words groups the pieces of each word, with empty groups up to Width, and starts lists each [CLS].
+	words  tensor.Bags
+	starts []int64
+	// member is [rows, words, longest]: 1 where a piece is part of a word.
+	member []float32
 }
+
+const (
+	dropout = 0.1
+	// shapeScale keeps the shapes, which learn at the rate of new layers, from drowning the word embeddings.
+	shapeScale = 0.25
+)
 
 // Encode runs the lowest depth layers on sentences that are not empty.
 func (e *WordEncoder) Encode(sentences [][]Word, depth int) Encoding {
 	var out Encoding
-	rows, pieces := len(sentences), 0
+	longest := 0
 	for _, words := range sentences {
 		out.Lengths = append(out.Lengths, len(words))
-		out.Width, pieces = max(out.Width, len(words)), max(pieces, Length(words))
+		out.Width, longest = max(out.Width, len(words)), max(longest, Length(words))
 	}
-	ids, shapeIDs := make([]int64, rows*pieces), make([]int64, rows*pieces)
-	mask, member := make([]float32, rows*pieces), make([]float32, rows*out.Width*pieces)
+	out.member = make([]float32, len(sentences)*out.Width*longest)
+	sequences := make([][]int64, len(sentences))
+	var shapeIDs, pieces []int64
 	for row, words := range sentences {
-		start, at := row*pieces, 1
+		ids := append(make([]int64, 0, longest), e.Tokenizer.CLS)
+		out.starts, shapeIDs = append(out.starts, int64(len(shapeIDs))), append(shapeIDs, int64(special))
 		for i, word := range words {
+			pieces = pieces[:0]
 			for k, id := range word.Pieces {
-				ids[start+at], shapeIDs[start+at] = id, int64(word.shape+shapes*shape(min(k, 1)))
-				member[(row*out.Width+i)*pieces+at] = 1
-				at++
+				out.member[(row*out.Width+i)*longest+len(ids)] = 1
+				ids, pieces = append(ids, id), append(pieces, int64(len(shapeIDs)))
+				shapeIDs = append(shapeIDs, int64(word.shape+shapes*shape(min(k, 1))))
 			}
+			out.words.Add(pieces...)
 		}
-		ids[start], ids[start+at] = e.Tokenizer.CLS, e.Tokenizer.SEP
-		for at++; at < pieces; at++ {
-			mask[start+at] = nn.Never
+		for range out.Width - len(words) {
+			out.words.Add()
 		}
+		sequences[row], shapeIDs = append(ids, e.Tokenizer.SEP), append(shapeIDs, int64(special))
 	}
-	embeddings := e.Lookup(ids, rows).Add(e.shapes.Rows(shapeIDs).Reshape(rows, pieces, -1).Scale(shapeScale))
-	out.states = e.Forward(embeddings, tensor.FromFloats(mask, rows, 1, 1, pieces), depth)
-	out.member = tensor.FromFloats(member, rows, out.Width, pieces)
-	out.mean = NormalizeRows(out.member)
+	batch := e.Ragged(sequences)
+	batch.Dropout = dropout
+	out.states = batch.Layers(batch.Embed(e.shapes.Scale(shapeScale).Rows(shapeIDs)), 0, depth)
 	return out
 }
 
-// shapeScale keeps the shapes, which learn at the rate of new layers, from drowning the word embeddings.
-const shapeScale = 0.25
-
 // Words returns [rows, words, hidden]: the mean of each word's pieces after depth layers.
-func (e Encoding) Words(depth int) tensor.Tensor { return e.mean.MatMul(e.states.Hidden[depth-1]) }
+func (e Encoding) Words(depth int) tensor.Tensor {
+	return e.states.Hidden[depth-1].MeanOf(e.words).Reshape(len(e.Lengths), e.Width, -1)
+}
 
 // Sentences returns [rows, 1, hidden]: the state of [CLS] after depth layers.
-func (e Encoding) Sentences(depth int) tensor.Tensor { return e.states.Hidden[depth-1].Narrow(1, 0, 1) }
+func (e Encoding) Sentences(depth int) tensor.Tensor {
+	return e.states.Hidden[depth-1].Rows(e.starts).Reshape(len(e.Lengths), 1, -1)
+}
 
 // Attention returns [rows, layers, words, words]: attention summed over the key
 // word's pieces and averaged over the query word's, without special tokens.
 func (e Encoding) Attention() tensor.Tensor {
 	rows := len(e.Lengths)
-	queries, keys := e.mean.Reshape(rows, 1, e.Width, -1), e.member.Reshape(rows, 1, e.Width, -1)
-	return NormalizeRows(queries.MatMul(tensor.Concat(1, e.states.Attention...)).MatMul(keys.Transpose(2, 3)))
+	member := tensor.FromFloats(e.member, rows, 1, e.Width, len(e.member)/(rows*e.Width))
+	// The last step makes a mean of the sum over the query word's pieces.
+	return NormalizeRows(member.MatMul(tensor.Concat(1, e.states.Attention...)).MatMul(member.Transpose(2, 3)))
 }
 
 // NormalizeRows makes the last dimension sum to 1, and leaves rows of zeros as they are.

@@ -57,7 +57,7 @@ func Build(manifest weights.Manifest, encoderDir string, device tensor.Device, p
 	err = tensor.Infer(device, func() {
 		m.encoder = encoder.NewWordEncoder(params, base)
 		m.parser = parser.New(params, manifest.Syntax, base.Config.Hidden)
-		m.extractor = da4jie.New(params, m.encoder.BERT, manifest.Schema, manifest.Syntax.Deps)
+		m.extractor = da4jie.New(params, m.encoder.BERT, manifest.Schema, manifest.Syntax.Deps, manifest.Without)
 	})
 	if err = errors.Join(err, params.Done()); err != nil {
 		m.Close()

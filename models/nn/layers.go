@@ -38,6 +38,9 @@ func newLinear(p *Params, name string, in, out int, weight, bias Init) Linear {
 // Forward maps [..., in] to [..., out].
 func (l Linear) Forward(x tensor.Tensor) tensor.Tensor { return x.Linear(l.Weight, l.Bias) }
 
+// GELU is Forward and then that activation.
+func (l Linear) GELU(x tensor.Tensor) tensor.Tensor { return x.LinearGELU(l.Weight, l.Bias) }
+
 // MLP is a classifier with one hidden layer.
 type MLP struct{ hidden, output Linear }
 
@@ -53,7 +56,7 @@ func NewDetector(p *Params, name string, in, hidden, out int) MLP {
 
 // Forward maps [..., in] to [..., out].
 func (m MLP) Forward(x tensor.Tensor) tensor.Tensor {
-	return m.output.Forward(m.hidden.Forward(x).GELU().Dropout(0.15))
+	return m.output.Forward(m.hidden.GELU(x).Dropout(0.15))
 }
 
 // Never is added to a score to rule it out. It is finite, so that sums stay numbers.

@@ -57,8 +57,8 @@ type scored struct {
 
 func (p *Parser) score(e encoder.Encoding) scored {
 	x := e.Words(p.Syntax.Layers).Dropout(0.1)
-	dependents := p.dependent.Forward(x).GELU().Dropout(0.1)
-	heads := p.head.Forward(tensor.Concat(1, e.Sentences(p.Syntax.Layers), x)).GELU().Dropout(0.1)
+	dependents := p.dependent.GELU(x).Dropout(0.1)
+	heads := p.head.GELU(tensor.Concat(1, e.Sentences(p.Syntax.Layers), x)).Dropout(0.1)
 
 	asking := dependents.Narrow(2, 0, arcWidth)
 	arcs := p.biaffine.Forward(asking).MatMul(heads.Narrow(2, 0, arcWidth).Transpose(1, 2)).Scale(2 / math.Sqrt(arcWidth))

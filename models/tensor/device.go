@@ -1,5 +1,8 @@
 package tensor
 
+// #include "native.h"
+import "C"
+
 import (
 	"fmt"
 	"strconv"
@@ -8,18 +11,55 @@ import (
 	"github.com/sugarme/gotch/libtch"
 )
 
-// Device is where a session computes. The zero value is the CPU.
-type Device struct{ gpuPlusOne int }
+// Precision is that of the large matrix products. Everything between them is float32.
+type Precision int
+
+// The precisions, numbered as in native/session.h.
+const (
+	Full Precision = iota
+	Int8
+	Half
+)
+
+var precisionNames = [...]string{Full: "float32", Int8: "int8", Half: "half"}
+
+func (p Precision) String() string { return precisionNames[p] }
+
+// Device is where, and how exactly, a session computes. The zero value is the CPU in float32.
+type Device struct {
+	gpuPlusOne int
+	Precision  Precision
+}
 
 // CPU is the device that every machine has.
 var CPU = Device{}
 
-// ChooseDevice reads "auto", "cpu" or "cuda:N". Only "auto" falls back to the CPU.
-func ChooseDevice(name string) (Device, error) {
+// ChooseDevice reads a name, "auto", "cpu" or "cuda:N", and a precision, where "auto"
+// is the fastest that the device has. Only the name "auto" falls back to the CPU.
+func ChooseDevice(name, precision string) (Device, error) {
+	device, err := deviceNamed(strings.ToLower(name))
+	if err != nil {
+		return CPU, err
+	}
+	hasInt8 := !device.IsGPU() && C.fm_has_int8() != 0
+	switch precision = strings.ToLower(precision); {
+	case precision == "half", precision == "auto" && device.IsGPU():
+		device.Precision = Half
+	case hasInt8 && (precision == "int8" || precision == "auto"):
+		device.Precision = Int8
+	case precision == "int8":
+		return CPU, fmt.Errorf("int8 needs a CPU with AVX2, which %s is not: choose the precision auto", device)
+	case precision != "auto" && precision != "float32":
+		return CPU, fmt.Errorf("precision %q is not one of auto, float32, int8 and half", precision)
+	}
+	return device, nil
+}
+
+func deviceNamed(name string) (Device, error) {
 	gpus := int(libtch.AtcCudaDeviceCount())
-	switch name = strings.ToLower(name); name {
+	switch name {
 	case "auto", "":
-		return Device{min(gpus, 1)}, nil
+		return Device{gpuPlusOne: min(gpus, 1)}, nil
 	case "cpu":
 		return CPU, nil
 	case "cuda":
@@ -33,11 +73,14 @@ func ChooseDevice(name string) (Device, error) {
 	if index >= gpus {
 		return CPU, fmt.Errorf("device %s is not there: libtorch sees %d GPUs (choose cpu, or build with a CUDA LIBTORCH)", name, gpus)
 	}
-	return Device{index + 1}, nil
+	return Device{gpuPlusOne: index + 1}, nil
 }
 
+// IsGPU reports whether the device is a CUDA one.
+func (d Device) IsGPU() bool { return d.gpuPlusOne > 0 }
+
 func (d Device) String() string {
-	if d == CPU {
+	if !d.IsGPU() {
 		return "cpu"
 	}
 	return fmt.Sprintf("cuda:%d", d.index())

@@ -35,3 +35,14 @@ func (t Tensor) AdamW(mean, variance Tensor, u Update) {
 	C.fm_adamw(t.pointer(), mean.pointer(), variance.pointer(), C.int64_t(u.Step), C.double(u.Rate), C.double(u.Decay), C.double(u.Divisor))
 	check()
 }
+
+// MoveToward moves a parameter in place, by a share of the way to target.
+func (t Tensor) MoveToward(target Tensor, share float64) {
+	C.fm_move_toward(t.pointer(), target.pointer(), C.double(share))
+	check()
+}
+
+// ReverseGradient returns t, through which the gradient flows back times -factor.
+func (t Tensor) ReverseGradient(factor float64) Tensor {
+	return t.Detach().Add(t.Detach().Sub(t).Scale(factor))
+}

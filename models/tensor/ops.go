@@ -43,7 +43,6 @@ func (t Tensor) Abs() Tensor                 { return t.unary(libtch.AtgAbs) }
 func (t Tensor) Sqrt() Tensor                { return t.unary(libtch.AtgSqrt) }
 func (t Tensor) ReLU() Tensor                { return t.unary(libtch.AtgRelu) }
 func (t Tensor) Softplus() Tensor            { return t.unary(libtch.AtgSoftplus) }
-func (t Tensor) GELU() Tensor                { return own(C.fm_gelu(t.pointer())) }
 
 // Detach stops the gradient.
 func (t Tensor) Detach() Tensor { return t.unary(libtch.AtgDetach) }
@@ -59,9 +58,14 @@ func (t Tensor) As(element Type) Tensor {
 // MatMul multiplies the last two dimensions.
 func (t Tensor) MatMul(other Tensor) Tensor { return t.binary(libtch.AtgMatmul, other) }
 
-// Linear returns t·weightᵀ + bias.
+// Linear returns t·weightᵀ + bias, in the device's precision.
 func (t Tensor) Linear(weight, bias Tensor) Tensor {
-	return op(func(out *handle) { libtch.AtgLinear(out, t.handle, weight.handle, bias.handle) })
+	return own(C.fm_linear(t.pointer(), weight.pointer(), bias.pointer(), flag(false)))
+}
+
+// LinearGELU is Linear and then GELU, in one pass.
+func (t Tensor) LinearGELU(weight, bias Tensor) Tensor {
+	return own(C.fm_linear(t.pointer(), weight.pointer(), bias.pointer(), flag(true)))
 }
 
 // LayerNorm normalises the last dimension, whose size is width.
@@ -109,8 +113,9 @@ func (t Tensor) Narrow(dim, start, length int) Tensor {
 }
 
 // Rows picks entries of the first dimension.
-func (t Tensor) Rows(rows []int64) Tensor {
-	index := Indices(rows)
+func (t Tensor) Rows(rows []int64) Tensor { return t.rowsAt(Indices(rows)) }
+
+func (t Tensor) rowsAt(index Tensor) Tensor {
 	return op(func(out *handle) { libtch.AtgIndexSelect(out, t.handle, 0, index.handle) })
 }
 

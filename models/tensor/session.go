@@ -9,6 +9,7 @@ package tensor
 import "C"
 
 import (
+	"cmp"
 	"errors"
 	"runtime"
 	"strings"
@@ -35,8 +36,13 @@ func run(device Device, training bool, seed uint64, work func()) (err error) {
 	if C.fm_mark() >= 0 {
 		return errors.New("tensor sessions do not nest")
 	}
-	C.fm_enter(C.int(device.index()), flag(training), C.uint64_t(seed))
-	defer C.fm_leave()
+	C.fm_enter(C.int(device.index()), C.int(device.Precision), flag(training), C.uint64_t(seed))
+	defer func() {
+		C.fm_leave()
+		if message := C.fm_error(); message != nil {
+			err = cmp.Or(err, asError(message))
+		}
+	}()
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -46,6 +52,7 @@ func run(device Device, training bool, seed uint64, work func()) (err error) {
 			panic(cause)
 		}
 	}()
+	check()
 	work()
 	return nil
 }
@@ -69,16 +76,20 @@ func (t Tensor) Persist(trainable bool) Tensor {
 }
 
 // Free releases a tensor that Persist returned.
-func (t Tensor) Free() { libtch.AtFree(t.handle) }
+func (t Tensor) Free() { C.fm_free(t.pointer()) }
 
 // own gives a new handle to the session, and raises the error of the call that made it.
 func own(handle unsafe.Pointer) Tensor {
 	if message := C.fm_track(handle); message != nil {
-		text, _, _ := strings.Cut(C.GoString(message), "\nException raised from")
-		C.free(unsafe.Pointer(message))
-		panic(failure{errors.New("libtorch: " + text)})
+		panic(failure{asError(message)})
 	}
 	return Tensor{libtch.Ctensor(handle)}
+}
+
+func asError(message *C.char) error {
+	defer C.free(unsafe.Pointer(message))
+	text, _, _ := strings.Cut(C.GoString(message), "\nException raised from")
+	return errors.New("libtorch: " + text)
 }
 
 func check() { own(nil) }

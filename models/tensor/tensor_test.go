@@ -113,11 +113,11 @@ func TestAdamWTakesAStepOfTheRate(t *testing.T) {
 
 func TestChooseDevice(t *testing.T) {
 	for name, want := range map[string]string{"cuda:99": "is not there", "gpu": "not one of", "cuda:-1": "not one of"} {
-		if _, err := ChooseDevice(name); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ChooseDevice(name, "auto"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("device %q gave %v, want an error with %q", name, err, want)
 		}
 	}
-	if device, err := ChooseDevice("CPU"); err != nil || device.String() != "cpu" {
+	if device, err := ChooseDevice("CPU", "auto"); err != nil || device.String() != "cpu" {
 		t.Errorf("got %v, %v", device, err)
 	}
 }

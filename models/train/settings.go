@@ -4,8 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/goccy/go-yaml"
+
+	"factmill/models/da4jie"
 )
 
 // Settings say how to train the parser and the extractor.
@@ -16,7 +19,9 @@ type Settings struct {
 	BatchPieces int     `yaml:"batch_pieces"`
 	EncoderRate float64 `yaml:"encoder_rate"`
 	HeadRate    float64 `yaml:"head_rate"`
-	Phases      []Mix   `yaml:"phases"`
+	// Without names the parts of CiSL to leave out. A trained model passes on its own.
+	Without []string `yaml:"without_cisl"`
+	Phases  []Mix    `yaml:"phases"`
 }
 
 // Mix is one phase of training.
@@ -40,6 +45,11 @@ func ParseSettings(text []byte) (Settings, error) {
 	}
 	if settings.BatchPieces <= 0 || settings.EncoderRate < 0 || settings.HeadRate <= 0 {
 		return settings, errors.New("batch_pieces and head_rate must be above zero, and encoder_rate not below it")
+	}
+	for _, part := range settings.Without {
+		if !slices.Contains(da4jie.Parts, part) {
+			return settings, fmt.Errorf("without_cisl: CiSL has no part %q (it has %s)", part, strings.Join(da4jie.Parts, ", "))
+		}
 	}
 	for i, mix := range settings.Phases {
 		if len(mix.Passes) == 0 || min(mix.Rate[0], mix.Rate[1]) < 0 || mix.Rate == [2]float64{} {

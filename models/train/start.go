@@ -24,7 +24,7 @@ func (j Joint) start(checkpoint *Checkpoint) (*joint.Model, error) {
 	}
 	manifest := weights.Manifest{
 		Version: j.Version, Encoder: weights.Base{Name: j.Encoder}, Data: j.Corpora(), Confidence: weights.Uncalibrated(),
-		Schema: corpus.SchemaOf(examples), Syntax: syntaxOf(examples), Allowed: da4jie.CountAllowed(examples),
+		Schema: corpus.SchemaOf(examples), Syntax: syntaxOf(examples), Allowed: da4jie.CountAllowed(examples), Without: j.Without,
 	}
 	if j.Schema != nil {
 		manifest.Schema = *j.Schema
@@ -52,6 +52,7 @@ func (j Joint) inherit(manifest *weights.Manifest, params *nn.Params, examples [
 		params.Freeze = func(name string) bool { return joint.FeedsParser(name, parent.Syntax) }
 	}
 	manifest.Encoder, manifest.Syntax = parent.Encoder, parent.Syntax
+	manifest.Without = slices.Compact(slices.Sorted(slices.Values(slices.Concat(parent.Without, j.Without))))
 	manifest.Data = append(manifest.Data, "model "+parent.Version)
 
 	stored := nn.FileSource(file, strings.Clone)

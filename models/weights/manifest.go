@@ -18,6 +18,8 @@ type Manifest struct {
 
 	Schema document.Schema `json:"schema,omitzero"`
 	Syntax Syntax          `json:"syntax,omitzero"`
+	// Without names the parts of CiSL that an ablation leaves out.
+	Without []string `json:"without_cisl,omitempty"`
 	// Allowed lists the entity types seen in training for each slot, such as
 	// "Attack.target", "Leads.head" and "Leads.tail". A slot not listed takes any.
 	Allowed    map[string][]string `json:"allowed,omitzero"`

@@ -3,6 +3,8 @@
 package extract
 
 import (
+	"cmp"
+
 	"factmill/document"
 	"factmill/models/joint"
 	"factmill/models/tensor"
@@ -14,8 +16,8 @@ type Options struct {
 	Dir string
 	// Encoder is a folder that replaces the download of the pretrained encoder.
 	Encoder string
-	// Device is auto, cpu or cuda:N.
-	Device string
+	// Device and Precision are as the settings of those names.
+	Device, Precision string
 	// Threads is how many CPU threads each batch may use.
 	Threads int
 	// Thresholds replace the model's own, by task or label.
@@ -27,7 +29,7 @@ type Model struct{ joint *joint.Model }
 
 // Open loads a model onto its device.
 func Open(options Options) (*Model, error) {
-	device, err := tensor.ChooseDevice(options.Device)
+	device, err := tensor.ChooseDevice(options.Device, cmp.Or(options.Precision, "auto"))
 	if err != nil {
 		return nil, err
 	}

@@ -52,7 +52,7 @@ var starterFile string
 // Open puts the stage after an extractor, which it takes over: it is closed with the stage, or if Open fails.
 func Open(extractor Extractor, cfg config.Config) (*Stage, error) {
 	s := &Stage{Extractor: extractor, load: func() (*causalgf.Model, error) {
-		device, err := tensor.ChooseDevice(extractor.Device())
+		device, err := tensor.ChooseDevice(extractor.Device(), cfg.Model.Precision)
 		if err != nil {
 			return nil, err
 		}

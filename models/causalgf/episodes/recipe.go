@@ -27,7 +27,7 @@ func Recipe(dir string) ([]Phase, error) {
 	patterns := Source{&invented, Shape{Ways: 8, Pairs: 3, Unrelated: 12}}
 	news := Source{new(pairs.News(sentences)), Shape{Ways: 6, Pairs: 3, Unrelated: 10}}
 	return []Phase{
-		{Sources: []Source{wiki}, Steps: 400, Rate: [2]float64{1, 0.8}},
-		{Sources: []Source{decoys, patterns, decoys, news, decoys, patterns}, Steps: 360, Rate: [2]float64{0.8, 0}},
+		{Sources: []Source{wiki, decoys}, Steps: 1400, Rate: [2]float64{1, 0.6}},
+		{Sources: []Source{decoys, patterns, decoys, news, decoys, patterns}, Steps: 1200, Rate: [2]float64{0.6, 0}},
 	}, nil
 }

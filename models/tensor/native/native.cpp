@@ -1,36 +1,22 @@
 // Built by deploy/toolchain/setup.sh, not by cgo, into one shared library with
 // gotch's C++ side. The Go binary then runs on any libtorch that this is built for.
-#include "native.h"
+#include "session.h"
 
+#include "kernels.h"
 #include <ATen/ATen.h>
 #include <ATen/Parallel.h>
 #include <ATen/core/grad_mode.h>
 #include <algorithm>
 #include <atomic>
-#include <cstring>
+#include <c10/core/impl/VirtualGuardImpl.h>
 #include <malloc.h>
-#include <vector>
+#include <map>
+#include <utility>
 
-extern thread_local char *torch_last_err;
-
-#define GUARDED(...)                                                           \
-  try {                                                                        \
-    __VA_ARGS__                                                                \
-  } catch (const c10::Error &e) {                                              \
-    torch_last_err = strdup(e.what_without_backtrace());                       \
-  } catch (const std::exception &e) {                                          \
-    torch_last_err = strdup(e.what());                                         \
-  }
+thread_local Session session;
 
 namespace {
 
-struct Session {
-  bool open = false, training = false;
-  int device = -1, threads = 0;
-  uint64_t random = 0;
-  std::vector<at::Tensor *> tensors;
-};
-thread_local Session session;
 std::atomic<int> wanted_threads{1};
 
 // By default glibc returns each large block to the kernel, and every batch
@@ -38,8 +24,15 @@ std::atomic<int> wanted_threads{1};
 const int allocator_tuned = mallopt(M_MMAP_THRESHOLD, 32 << 20) + mallopt(M_TRIM_THRESHOLD, 128 << 20) +
                             mallopt(M_ARENA_MAX, 1);
 
-at::Tensor &of(void *handle) { return *static_cast<at::Tensor *>(handle); }
-void *handle(at::Tensor t) { return new at::Tensor(std::move(t)); }
+// Each thread has a stream of its own, so that one worker's copies and decoding
+// overlap another's arithmetic. The virtual interface needs no CUDA headers.
+c10::Stream own_stream(int device) {
+  thread_local std::map<int, c10::Stream> streams;
+  if (!streams.count(device)) {
+    streams.emplace(device, c10::impl::VirtualGuardImpl(at::kCUDA).getStreamFromGlobalPool(at::Device(at::kCUDA, device)));
+  }
+  return streams.at(device);
+}
 
 uint64_t splitmix() {
   uint64_t z = session.random += 0x9e3779b97f4a7c15;
@@ -52,26 +45,38 @@ uint64_t splitmix() {
 
 void fm_set_threads(int threads) { GUARDED(at::set_num_threads(threads); wanted_threads = threads;) }
 
-void fm_enter(int device, int training, uint64_t seed) {
+int fm_has_int8() { return kernels::available(); }
+
+void fm_enter(int device, int precision, int training, uint64_t seed) {
   if (session.threads != wanted_threads) { // OpenMP keeps the count per thread
     session.threads = wanted_threads;
     at::init_num_threads();
   }
   session.open = true, session.training = training, session.device = device, session.random = seed;
+  session.precision = Precision(precision);
   c10::GradMode::set_enabled(training);
-  if (training && device >= 0) {
-    GUARDED(at::manual_seed(seed);)
+  if (device >= 0) {
+    GUARDED(at::globalContext().lazyInitDevice(at::kCUDA); c10::impl::VirtualGuardImpl cuda(at::kCUDA);
+            cuda.setDevice(at::Device(at::kCUDA, device)); cuda.exchangeStream(own_stream(device));
+            if (training) at::manual_seed(seed);)
   }
 }
 
+void finish_stream() {
+  if (session.device >= 0) own_stream(session.device).synchronize();
+}
+
 void fm_leave() {
+  // What this session wrote may next be read, or freed, from another stream.
+  GUARDED(finish_stream();)
   fm_release(0, nullptr, 0);
   session.open = false;
 }
 
+char *fm_error() { return std::exchange(torch_last_err, nullptr); }
+
 char *fm_track(void *t) {
-  char *error = torch_last_err;
-  torch_last_err = nullptr;
+  char *error = fm_error();
   if (!session.open) {
     delete static_cast<at::Tensor *>(t);
     return error ? error : strdup("a tensor was used outside tensor.Infer and tensor.Train");
@@ -93,26 +98,29 @@ void fm_release(int64_t mark, void **keep, int count) {
 }
 
 void *fm_persist(void *t, int requires_grad) {
-  GUARDED(return handle(of(t).detach().set_requires_grad(requires_grad));)
+  GUARDED(void *kept = handle(of(t).detach().set_requires_grad(requires_grad)); reset_prepared(kept); return kept;)
   return nullptr;
 }
+
+void fm_free(void *t) {
+  drop_prepared(t);
+  delete &of(t);
+}
+
+int fm_precision() { return session.precision; }
 
 void *fm_from_data(const void *data, const int64_t *shape, int rank, int dtype) {
-  GUARDED(auto t = at::empty(at::IntArrayRef(shape, rank), at::ScalarType(dtype));
+  // From pinned memory, the copy to a GPU does not hold up this thread.
+  GUARDED(auto t = at::empty(at::IntArrayRef(shape, rank), at::dtype(at::ScalarType(dtype)).pinned_memory(session.device >= 0));
           if (t.nbytes()) std::memcpy(t.data_ptr(), data, t.nbytes());
-          return handle(session.device < 0 ? t : t.to(at::Device(at::kCUDA, session.device)));)
-  return nullptr;
-}
-
-void *fm_gelu(void *t) {
-  GUARDED(return handle(at::gelu(of(t)));)
+          return handle(session.device < 0 ? t : t.to(at::Device(at::kCUDA, session.device), t.scalar_type(), /*non_blocking=*/true));)
   return nullptr;
 }
 
 // libtorch's CPU generator is slow and shared by all threads; this one is the session's own.
 void *fm_dropout(void *t, double rate) {
   GUARDED(
-      if (!session.training || session.device >= 0) return handle(at::dropout(of(t), rate, session.training));
+      if (!session.training || session.device >= 0 || rate == 0) return handle(at::dropout(of(t), rate, session.training));
       auto mask = at::empty(of(t).sizes(), at::kFloat); float *out = mask.data_ptr<float>();
       const float scale = 1 / (1 - rate); const uint16_t cut = rate * 65536; uint64_t bits = 0;
       for (int64_t i = 0, n = mask.numel(); i < n; i++, bits >>= 16) {
@@ -149,6 +157,11 @@ void fm_adamw(void *param, void *mean, void *variance, int64_t step, double rate
         at::_fused_adamw_({p}, {p.grad().contiguous()}, {of(mean)}, {of(variance)}, {},
                           {at::scalar_tensor(double(step), p.options())}, rate, 0.9, 0.99, decay, 1e-8, false, false,
                           at::scalar_tensor(grad_divisor, p.options()));
+        reset_prepared(param);
       }
       p.mutable_grad().reset();)
+}
+
+void fm_move_toward(void *param, void *target, double share) {
+  GUARDED(at::NoGradGuard no_grad; of(param).lerp_(of(target), share); reset_prepared(param);)
 }
