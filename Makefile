@@ -6,7 +6,7 @@ WITH_TORCH := . deploy/toolchain/env.sh &&
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 DIST := factmill-$(VERSION)-linux-$(shell uname -m)
 
-.PHONY: build setup demo test lint up down install dist clean
+.PHONY: build setup demo test lint bench gpu-check up down install dist clean
 
 build: setup
 	@echo "building bin/factmill (the first time takes a few minutes)" >&2
@@ -25,10 +25,19 @@ test: lint build
 lint: setup
 	@deploy/toolchain/linters.sh
 	@test -z "$$(gofmt -l . | tee /dev/stderr)"
-	$(WITH_TORCH) go vet -tags servers ./...
+	$(WITH_TORCH) go vet -tags servers,soak,speed,streams ./...
 	$(WITH_TORCH) golangci-lint run
 	$(WITH_TORCH) ruff check --no-cache --line-length 120 . && ruff format --no-cache --check --line-length 120 .
 	$(WITH_TORCH) mypy --strict --ignore-missing-imports --cache-dir /dev/null $$(find . -name '*.py')
+
+# TEXT names the files to measure on.
+TEXT ?= $(wildcard ../shared/data/streams/*.jsonl)
+bench: build
+	@test -n "$(TEXT)" || { echo "name the text to measure on: make bench TEXT=articles.jsonl" >&2; exit 1; }
+	@bench/run.sh $(TEXT)
+
+gpu-check: setup
+	@deploy/gpucheck/pack.sh
 
 up down:
 	@deploy/local/servers.sh $@

@@ -18,6 +18,7 @@ type Config struct {
 
 	CausalGF  CausalGF  `yaml:"causalgf"`
 	Relations Relations `yaml:"relations"`
+	Adapt     Adapt     `yaml:"adapt"`
 }
 
 // Default returns the settings that apply with no file and no variables.
@@ -33,6 +34,7 @@ func Default() Config {
 		Log:     defaultLog(),
 
 		CausalGF: defaultCausalGF(),
+		Adapt:    defaultAdapt(),
 	}
 }
 
@@ -49,5 +51,6 @@ func (c Config) Validate() error {
 		c.Log.validate(),
 		c.CausalGF.validate(),
 		c.Relations.validate(),
+		c.Adapt.validate(c.Topics),
 	)
 }

@@ -38,7 +38,7 @@ search:
   bulk: # reloads
     documents: 200
     size: 4MiB
-    wait: 200ms
+    wait: 25ms
   #kibana:
   #  address: https://kibana.example
 
@@ -79,6 +79,15 @@ causalgf: # reloads
 #    examples:
 #      - "[Halden Steel](head) supplies plate to [Kestrel Motors](tail)."
 #      - "[Orbis Foods](tail) buys its milk from [Greenfield Dairy](head)."
+
+adapt:
+  enabled: true
+  source: news # domains, as the topics name them
+  targets: [forum]
+  #dir: /var/lib/factmill/adapt # one folder for all replicas
+  share: 0.1 # of one replica's compute
+  interval: 6h
+  #target_labels: {forum: /etc/factmill/forum-gate.txt} # 50 to 200 labelled sentences decide on promotions
 
 log:
   level: info # reloads

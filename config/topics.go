@@ -20,7 +20,7 @@ const (
 // Topic is a Kafka topic and the way to read its records.
 type Topic struct {
 	Name string `yaml:"name"`
-	// Domain names the kind of text, such as news or forum. It is copied to every row.
+	// Domain names the kind of text, such as news or forum. It is copied to every row, and chooses the adapted model.
 	Domain string `yaml:"domain"`
 	// Mapping overrides the usual field names.
 	Mapping Mapping `yaml:"mapping"`
@@ -66,6 +66,11 @@ func (t Topics) Named(name string) Topic {
 		return t[i]
 	}
 	return Topic{Name: name}
+}
+
+// Of returns the topics of a domain.
+func (t Topics) Of(domain string) Topics {
+	return slices.DeleteFunc(slices.Clone(t), func(topic Topic) bool { return topic.Domain != domain })
 }
 
 var (

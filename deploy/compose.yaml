@@ -20,7 +20,7 @@ services:
       topics: {condition: service_completed_successfully}
       elasticsearch: {condition: service_healthy}
     ports: ["127.0.0.1:9464-9471:9464"] # A range, for --scale.
-    volumes: ["encoder:/var/cache/factmill"]
+    volumes: ["encoder:/var/cache/factmill", "adaptation:/var/lib/factmill"]
     restart: unless-stopped
     stop_grace_period: 40s # Draining may take kafka.session_timeout.
 
@@ -92,5 +92,6 @@ services:
 
 volumes:
   encoder:
+  adaptation:
   kafka:
   elasticsearch:

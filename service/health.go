@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"sync"
 	"time"
-
-	"factmill/document"
 )
 
 // Ready returns nil while records can flow from Kafka into the sinks, and else what holds them up.
@@ -74,15 +72,4 @@ func (p *progress) stalled(limit time.Duration) error {
 		return fmt.Errorf("%d records are in flight, and none has moved for %v", p.inFlight, still.Round(time.Second))
 	}
 	return nil
-}
-
-// watchedModel counts each batch as progress, so that one book-length document is no stall.
-type watchedModel struct {
-	Model
-	progress *progress
-}
-
-func (m watchedModel) Annotate(sentences []*document.Sentence) error {
-	defer m.progress.advance(0)
-	return m.Model.Annotate(sentences)
 }

@@ -18,6 +18,13 @@ type Job struct {
 	UntilEnd bool
 	// Replay reads the dead letters that have not been replayed, instead of the topics.
 	Replay bool
+	// Adapter, unless it is nil, gives domains their own models.
+	Adapter Adapter
+}
+
+// trains is true of the live service alone. Other jobs only follow its versions.
+func (j Job) trains(cfg config.Config) bool {
+	return j.Adapter != nil && !j.Replay && !j.UntilEnd && !j.isBackfill(cfg)
 }
 
 func (j Job) isBackfill(cfg config.Config) bool {

@@ -74,8 +74,13 @@ func New(cfg config.Config, model Model, job Job) (*Service, error) {
 	if s.indices, err = elastic.New(elastic.Options{Search: cfg.Search, Schema: model.Schema(), Topics: cfg.Topics, Registerer: s.registry}); err != nil {
 		return nil, err
 	}
-	watched := watchedModel{model, &s.progress}
-	if s.runner, err = stages.New(cfg, stages.Options{Model: watched, Device: model.Device(), Metrics: s.registry}); err != nil {
+	// Each batch counts as progress, so that one book-length document is no stall.
+	options := stages.Options{Model: model, Device: model.Device(), Metrics: s.registry, Batched: func() { s.progress.advance(0) }}
+	if job.Adapter != nil {
+		options.Adapted = job.Adapter.For
+		s.registry.MustRegister(job.Adapter)
+	}
+	if s.runner, err = stages.New(cfg, options); err != nil {
 		return nil, err
 	}
 	return s, nil
@@ -124,6 +129,14 @@ func (s *Service) Run(ctx context.Context) error {
 	steps.Go(func() { s.route(working, stages.Run(working, s.runner, decoded), writes, failures) })
 	steps.Go(func() { _ = s.indices.Run(working, writes) }) // It fails only by being abandoned.
 	steps.Go(func() { s.bury(working, failures) })
+	if s.job.Adapter != nil {
+		steps.Go(func() { s.job.Adapter.Follow(working) })
+	}
+	if s.job.trains(s.config) {
+		learning, stop := context.WithCancel(ctx)
+		defer stop()
+		steps.Go(func() { s.learn(learning) })
+	}
 	return consumer.Run(ctx, messages)
 }
 

@@ -17,6 +17,9 @@ func (p *pipeline) serveModel(ctx context.Context) {
 	for next := p.sentences.Next(ctx); next != nil; next = p.sentences.Next(ctx) {
 		p.metrics.formed(next, p.Batch())
 		p.annotate(ctx, next)
+		if p.options.Batched != nil {
+			p.options.Batched()
+		}
 		for _, entry := range next {
 			if j := entry.Value.job; j.unannotated.Add(-1) == 0 {
 				j.waiting = time.Now()
@@ -37,7 +40,7 @@ func (p *pipeline) annotate(ctx context.Context, b batch.Batch[sentence]) {
 	for i, entry := range b {
 		sentences[i] = entry.Value.job.document.Sentences[entry.Value.index]
 	}
-	err := p.call(modelStage, func() error { return p.model.Annotate(sentences) })
+	err := p.call(modelStage, func() error { return b[0].Value.job.model.Annotate(sentences) })
 	switch {
 	case err == nil:
 		p.failures.Store(0)

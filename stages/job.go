@@ -11,6 +11,7 @@ import (
 type job struct {
 	document *document.Document
 	ack      any
+	model    Model
 	admitted time.Time
 	// waiting is when the document began to wait for its next text stage, or for the output.
 	waiting time.Time

@@ -44,7 +44,7 @@ func Run[A any](ctx context.Context, r *Runner, in <-chan Item[A]) <-chan Item[A
 			ack, _ := j.ack.(A)    // fails only for a nil interface, whose zero value is right
 			outcome := j.outcome() // now, because the receiver may change the document
 			select {
-			case out <- Item[A]{Document: j.document, Ack: ack, Err: j.err()}:
+			case out <- Item[A]{Document: j.document, Ack: ack, Err: j.err(), Admitted: j.admitted}:
 				r.metrics.delivered(j, outcome)
 				p.window.dropOldest()
 			case <-ctx.Done():
@@ -127,16 +127,17 @@ func (p *pipeline) prepareJob(j *job) {
 	doc := j.document
 	p.apply(j, p.prepare)
 	p.window.weigh(j)
+	j.model = p.modelFor(doc)
+	doc.Model = j.model.Version()
 	var entries []batch.Entry[sentence]
 	if j.err() == nil && !doc.Foreign {
 		j.fail(p.call(batchStage, func() error {
 			for i, s := range doc.Sentences {
-				entries = append(entries, batch.Entry[sentence]{Value: sentence{j, i}, Cost: p.model.Cost(s)})
+				entries = append(entries, batch.Entry[sentence]{Value: sentence{j, i}, Cost: j.model.Cost(s), Group: doc.Model})
 			}
 			return nil
 		}))
 	}
-	doc.Model = p.model.Version()
 	if j.err() != nil || len(entries) == 0 {
 		p.complete(j)
 		return

@@ -116,7 +116,7 @@ func TestWhatNeedsNoAnalysisKeepsItsPlace(t *testing.T) {
 		if items[1].Err != nil || !items[1].Document.Deleted || items[2].Err != nil || !items[2].Document.Foreign {
 			t.Errorf("a deleted or foreign document was analysed: %+v", items[1:3])
 		}
-		if !errors.Is(items[3].Err, unreadable) || items[3].Ack != "line 4" || items[4] != (Item[any]{Ack: "skipped"}) {
+		if !errors.Is(items[3].Err, unreadable) || items[3].Ack != "line 4" || items[4] != (Item[any]{Ack: "skipped", Admitted: time.Now()}) {
 			t.Errorf("items without a document became %+v", items[3:])
 		}
 	})
@@ -241,7 +241,7 @@ factmill_stage_queue_bytes 0
 			stats.Stages[2] != (StageStats{Name: "model", Compute: 3 * time.Second}) {
 			t.Errorf("got %+v", stats)
 		}
-		if r.Workers() != 1 || r.Batch().Tokens != 16384 {
+		if r.Workers() != 4 || r.Batch().Tokens != 16384 {
 			t.Errorf("a GPU got %d workers and %+v", r.Workers(), r.Batch())
 		}
 	})

@@ -3,6 +3,7 @@
 package stages
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"sync"
@@ -37,11 +38,17 @@ type Item[A any] struct {
 	// then not be used. An item that goes in with Err set, or without a
 	// Document, comes out untouched and in its place.
 	Err error
+	// Admitted is when the runner took the item in. The runner sets it.
+	Admitted time.Time
 }
 
 // Options are what a Runner needs besides the config.
 type Options struct {
 	Model Model
+	// Adapted, if set, returns the model for a domain's next document, or nil for Model. It must not block.
+	Adapted func(domain string) Model
+	// Batched, if set, is called after each batch.
+	Batched func()
 	// Device is where the model runs, "cpu" or "cuda:N". It selects the defaults.
 	Device string
 	// Metrics receives the runner's metrics; it may be nil.
@@ -50,7 +57,7 @@ type Options struct {
 
 // Runner holds the stages, their settings and their metrics. Run uses it.
 type Runner struct {
-	model   Model
+	options Options
 	gpu     bool
 	workers int
 	// prepare runs before the model and finish after it.
@@ -73,7 +80,7 @@ func New(cfg config.Config, options Options) (*Runner, error) {
 		return nil, err
 	}
 	r := &Runner{
-		model:   options.Model,
+		options: options,
 		gpu:     strings.HasPrefix(options.Device, "cuda"),
 		prepare: prepare,
 		finish:  finish,
@@ -87,6 +94,14 @@ func New(cfg config.Config, options Options) (*Runner, error) {
 		}
 	}
 	return r, nil
+}
+
+// modelFor is asked once per document, so that a swap falls between documents.
+func (r *Runner) modelFor(doc *document.Document) Model {
+	if r.options.Adapted == nil {
+		return r.options.Model
+	}
+	return cmp.Or(r.options.Adapted(doc.Domain), r.options.Model)
 }
 
 // Workers returns the number of batches that run at once.

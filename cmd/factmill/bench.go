@@ -36,6 +36,7 @@ Give it enough text for ten seconds or more.`,
 			return errors.Join(err, report.WriteText(cmd.OutOrStdout()))
 		},
 	}
+	cmd.AddCommand(newBenchEncoderCommand(a))
 	cmd.Flags().IntVar(&alone, "alone", 30, "time the first `N` documents one at a time as well")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "write the report as JSON")
 	addSourceFlags(cmd)

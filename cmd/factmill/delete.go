@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
+	"factmill/service"
 	"factmill/sinks/elastic"
 )
 
@@ -19,7 +20,8 @@ func newDeleteCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "delete",
 		Short: "Erase documents and their facts by id, author, site or age",
-		Long: `Erase documents and their facts from every index generation, and list them.
+		Long: `Erase documents and their facts from every index generation and from the adaptation
+buffers, and list them.
 
 A document must match each kind of flag that is given, and any one value of a
 flag that is repeated. A replay does not bring it back. Its record stays in
@@ -42,8 +44,13 @@ Kafka, and among the dead letters if it is there.`,
 			if err != nil {
 				return err
 			}
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), summary, counted(count, "document"))
-			return err
+			if _, err = fmt.Fprintf(cmd.OutOrStdout(), summary, counted(count, "document")); err != nil || dryRun {
+				return err
+			}
+			if err := service.Forget(cmd.Context(), a.config, indices); err != nil {
+				return fmt.Errorf("they may still be in an adaptation buffer: %w", err)
+			}
+			return nil
 		}),
 	}
 	flags := cmd.Flags()

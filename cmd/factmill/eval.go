@@ -36,11 +36,7 @@ func newEvalCommand(a *app) *cobra.Command {
 			if flags.record && (a.config.Model.Dir == "" || flags.lowerCase) {
 				return errors.New("--record needs --model DIR, and text in its own case")
 			}
-			device, err := a.wholeDevice(flags.threads)
-			if err != nil {
-				return err
-			}
-			model, err := joint.Load(a.config.Model.Dir, a.config.Model.Encoder, device)
+			model, err := a.loadJoint(flags.threads)
 			if err != nil {
 				return err
 			}

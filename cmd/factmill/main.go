@@ -29,7 +29,10 @@ func commands(a *app) []*cobra.Command {
 		newRelationsCommand(a),
 		newTrainCommand(a),
 		newEvalCommand(a),
+		newAdaptCommand(a),
+		newModelsCommand(a),
 		newBenchCommand(a),
+		newTuneCommand(a),
 	}
 }
 

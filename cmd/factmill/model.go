@@ -1,15 +1,29 @@
 package main
 
 import (
+	"factmill/models/joint"
 	"factmill/stages"
 	"factmill/stages/extract"
 	"factmill/stages/relate"
 )
 
+// loadJoint loads the parser and the extractor, for one batch at a time.
+func (a *app) loadJoint(threads int) (*joint.Model, error) {
+	device, err := a.wholeDevice(threads)
+	if err != nil {
+		return nil, err
+	}
+	return joint.Load(a.config.Model.Dir, a.config.Model.Encoder, device)
+}
+
+func (a *app) openExtractor() (*extract.Model, error) {
+	m := a.config.Model
+	return extract.Open(extract.Options{Dir: m.Dir, Encoder: m.Encoder, Device: m.Device, Precision: m.Precision, Threads: m.Threads, Thresholds: m.Thresholds})
+}
+
 // openModel loads the configured weights onto the configured device.
 func (a *app) openModel() (*relate.Stage, error) {
-	m := a.config.Model
-	extractor, err := extract.Open(extract.Options{Dir: m.Dir, Encoder: m.Encoder, Device: m.Device, Precision: m.Precision, Threads: m.Threads, Thresholds: m.Thresholds})
+	extractor, err := a.openExtractor()
 	if err != nil {
 		return nil, err
 	}

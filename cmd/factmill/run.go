@@ -11,7 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"factmill/config"
+	"factmill/models/joint"
 	"factmill/service"
+	"factmill/stages"
+	"factmill/stages/adapt"
+	"factmill/stages/extract"
 	"factmill/stages/relate"
 )
 
@@ -77,11 +81,35 @@ func (a *app) serve(ctx context.Context, job service.Job) error {
 }
 
 func (a *app) newService(job service.Job) (*service.Service, *relate.Stage, error) {
-	model, err := a.openModel()
+	extractor, err := a.openExtractor()
 	if err != nil {
 		return nil, nil, err
 	}
-	slog.Info("loaded the model", "version", model.Version(), "device", model.Device(), "relation_types", model.Names())
+	model, err := relate.Open(extractor, a.config)
+	if err != nil {
+		return nil, nil, err
+	}
+	slog.Info("loaded the model", "version", model.Version(), "device", model.Device(), "precision", extractor.Joint().Device.Precision, "relation_types", model.Names())
+	if job.Adapter, err = a.newAdapter(extractor.Joint(), model); err != nil {
+		return nil, nil, err
+	}
 	s, err := service.New(a.config, model, job)
 	return s, model, err
+}
+
+// newAdapter returns nil if there is nothing to adapt to, or nowhere to keep the versions.
+func (a *app) newAdapter(base *joint.Model, relations *relate.Stage) (service.Adapter, error) {
+	if !a.config.Adapt.Enabled {
+		return nil, nil
+	}
+	if len(a.config.AdaptedDomains()) == 0 {
+		slog.Info("not adapting: no topic has a domain that adapt.targets names", "targets", a.config.Adapt.Targets)
+		return nil, nil
+	}
+	dir, err := a.config.AdaptDir()
+	if err != nil {
+		slog.Warn("not adapting", "cause", err)
+		return nil, nil
+	}
+	return adapt.NewOnline(a.config, dir, base, func(model *joint.Model) stages.Model { return relations.After(extract.Of(model)) })
 }

@@ -6,10 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"factmill/models/corpus"
+	"factmill/models/da4jie"
 	"factmill/models/recipe"
 	"factmill/models/tensor"
 	"factmill/models/train"
@@ -17,7 +19,9 @@ import (
 
 type trainFlags struct {
 	out, version, corpora, settings, encoder string
-	passes                                   float64
+	target                                   []string
+	graph                                    string
+	passes, lambda                           float64
 	seed                                     uint64
 	threads                                  int
 }
@@ -34,6 +38,9 @@ it follows the default model's recipe. The same command resumes a stopped run.`,
 		RunE: func(cmd *cobra.Command, files []string) error {
 			run, err := flags.run(files)
 			if err != nil {
+				return err
+			}
+			if run.Target, err = a.unlabelled(cmd, flags.target); err != nil {
 				return err
 			}
 			if run.Device, err = a.wholeDevice(flags.threads); err != nil {
@@ -56,6 +63,9 @@ it follows the default model's recipe. The same command resumes a stopped run.`,
 	cmd.Flags().StringVar(&flags.settings, "settings", "", "read rates and phases from this YAML `FILE`")
 	cmd.Flags().StringVar(&flags.encoder, "encoder", "", "start from this pretrained BERT: a Hugging Face `NAME` or a folder")
 	cmd.Flags().Float64Var(&flags.passes, "passes", 8, "how often to read each FILE")
+	cmd.Flags().StringArrayVar(&flags.target, "target", nil, "align with the unlabelled documents in `FILE` by IrDA, in the last phase")
+	cmd.Flags().StringVar(&flags.graph, "graph", da4jie.Chain, "IrDA's graph: "+strings.Join(da4jie.Graphs(), ", "))
+	cmd.Flags().Float64Var(&flags.lambda, "lambda", train.DefaultLambda, "the weight that IrDA rises to")
 	cmd.Flags().Uint64Var(&flags.seed, "seed", 1, "seed for starting weights, order and dropout")
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
 	return cmd
@@ -73,7 +83,7 @@ func (a *app) wholeDevice(threads int) (tensor.Device, error) {
 
 // run reads the settings and the data that the flags name.
 func (f trainFlags) run(files []string) (train.Joint, error) {
-	run := train.Joint{Settings: train.DefaultSettings(), Data: map[string][]corpus.Example{}, Out: f.out, Version: f.version, Seed: f.seed}
+	run := train.Joint{Settings: train.DefaultSettings(), Data: map[string][]corpus.Example{}, Out: f.out, Version: f.version, Seed: f.seed, Graph: f.graph, Lambda: f.lambda}
 	if len(files) == 0 && f.corpora == "" {
 		return run, errors.New("nothing to train on: name labelled files, or --corpora DIR")
 	}

@@ -19,6 +19,7 @@ func newTrainCausalGFCommand(a *app) *cobra.Command {
 		shape          episodes.Shape
 		corpora        string
 		steps, threads int
+		pullBack       float64
 	)
 	cmd := &cobra.Command{
 		Use:   "causalgf [FILE…] --out DIR",
@@ -33,13 +34,15 @@ shipped weights. The same command resumes a stopped run. A new type needs no tra
 				return errors.New("name FewRel or CrossRE files, or else --corpora DIR")
 			case steps < 1 || shape.Ways < 2 || shape.Pairs < 2 || run.Rate <= 0:
 				return errors.New("--steps and --rate must be above zero, and --ways and --pairs at least 2")
+			case pullBack < 0 || pullBack >= 1:
+				return errors.New("--pull-back must be at least 0 and below 1")
 			case corpora != "":
 				run.Encoder = cmp.Or(run.Encoder, episodes.DefaultEncoder)
 				run.Phases, err = episodes.Recipe(corpora)
 			default:
 				var corpus pairs.Corpus
 				corpus, err = pairs.ReadAll(files)
-				run.Phases = []episodes.Phase{{Sources: []episodes.Source{{Corpus: &corpus, Shape: shape}}, Steps: steps, Rate: [2]float64{1, 0}}}
+				run.Phases = episodes.OnOne(episodes.Source{Corpus: &corpus, Shape: shape}, steps, pullBack)
 			}
 			if err != nil {
 				return err
@@ -68,6 +71,7 @@ shipped weights. The same command resumes a stopped run. A new type needs no tra
 	flags.IntVar(&shape.Ways, "ways", 8, "types in each of those episodes")
 	flags.IntVar(&shape.Pairs, "pairs", 3, "pairs of each type in each of those episodes")
 	flags.Float64Var(&run.Rate, "rate", 1.5e-4, "the encoder's highest learning rate")
+	flags.Float64Var(&pullBack, "pull-back", episodes.DefaultPullBack, "at the end, move the encoder this share of the way back to the pretrained one")
 	flags.Uint64Var(&run.Seed, "seed", 1, "seed for starting weights and episodes")
 	cmd.MarkFlagsMutuallyExclusive("from", "encoder")
 	cmd.MarkFlagsMutuallyExclusive("from", "corpora")

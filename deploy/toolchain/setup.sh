@@ -6,8 +6,7 @@ cd "$(dirname "$0")/../.."
 
 version=2.10.0
 cache="${XDG_CACHE_HOME:-$HOME/.cache}/factmill"
-native=models/tensor/native
-mkdir -p "$cache/native" "$cache/link"
+mkdir -p "$cache/link"
 
 say() { echo "setup: $*" >&2; }
 fail() { say "$*"; exit 1; }
@@ -49,33 +48,6 @@ cmp -s deploy/toolchain/cxx "$cache/link/cxx" || install -m 755 deploy/toolchain
 
 go mod download github.com/sugarme/gotch
 gotch=$(go list -m -f '{{.Dir}}' github.com/sugarme/gotch)/libtch
-flags=(-std=c++20 -fPIC -w -I"$LIBTORCH/include" -I"$LIBTORCH/include/torch/csrc/api/include")
-
-# compile SOURCE HEADERS FLAG... skips the work if nothing changed.
-compile() {
-	local source=$1 headers=$2 object stamp
-	object=$cache/native/$(basename "$source" .cpp).o
-	shift 2
-	stamp=$({ echo "$LIBTORCH $*"; cat "$source" $headers "$LIBTORCH/include/torch/csrc/api/include/torch/version.h"; } | sha256sum)
-	[ "$stamp" != "$(cat "$object.stamp" 2>/dev/null)" ] || return 0
-	say "compiling $(basename "$source") (up to a minute, once)"
-	rm -f "$object.stamp"
-	g++ "${flags[@]}" "$@" -c "$source" -o "$object"
-	echo "$stamp" >"$object.stamp"
-}
-compile "$gotch/torch_api.cpp" $native/gotch_compat.h -O1 -I"$gotch" -include $native/gotch_compat.h &
-for name in native layers; do compile $native/$name.cpp "$native/native.h $native/session.h $native/kernels.h" -O2; done
-# The kernels' threads come from the OpenMP library that libtorch loads.
-for name in int8 attention; do compile $native/$name.cpp $native/kernels.h -O3 -fopenmp; done
-wait $!
-
-library=$cache/native/libfactmill_torch.so
-objects=("$cache"/native/{torch_api,native,layers,int8,attention}.o)
-if [ ! -e "$library" ] || [ -n "$(find "${objects[@]}" -newer "$library")" ]; then
-	# Without --no-as-needed a CUDA libtorch would never load its CUDA half.
-	g++ -shared -s -o "$library.new" "${objects[@]}" -Wl,-soname,libfactmill_torch.so \
-		-L"$LIBTORCH/lib" -Wl,--no-as-needed -ltorch -ltorch_cpu -lc10 -Wl,-rpath,"\$ORIGIN:$LIBTORCH/lib"
-	mv "$library.new" "$library"
-fi
-ln -sf "$library" "$cache/link/"
+deploy/toolchain/glue.sh "$LIBTORCH" "$gotch" models/tensor/native "$cache/native"
+ln -sf "$cache/native/libfactmill_torch.so" "$cache/link/"
 echo "$LIBTORCH" >"$cache/native/libtorch.path"

@@ -12,6 +12,9 @@ import (
 // balancers start afresh for each topic, so one replica would get every topic
 // that has a single partition.
 type balancer struct {
+	// sole gives a member every partition that it can take, so that one member has all.
+	sole bool
+
 	mu sync.Mutex
 	// shared counts each topic's partitions in the last assignment made here.
 	shared map[string]int
@@ -34,7 +37,7 @@ func (b *balancer) AssignGroups(members []kafkago.GroupMember, partitions []kafk
 	for _, p := range partitions {
 		owner := ""
 		for _, member := range members {
-			if slices.Contains(member.Topics, p.Topic) && (owner == "" || load[member.ID] < load[owner]) {
+			if slices.Contains(member.Topics, p.Topic) && (owner == "" || !b.sole && load[member.ID] < load[owner]) {
 				owner = member.ID
 			}
 		}

@@ -25,6 +25,9 @@ type Options struct {
 	// UntilEnd makes Run return once the group, whichever members do the work,
 	// has committed every record that the topics held when Run began.
 	UntilEnd bool
+	// Lead, if set, gives all partitions to one member, and is called there whenever it gets
+	// them. from overrides the group's offsets. term runs until its context ends, when the partitions may move.
+	Lead func() (from map[Partition]int64, term func(context.Context))
 	// Metrics may be nil.
 	Metrics prometheus.Registerer
 }
@@ -77,6 +80,18 @@ func (c *Consumer) Ready() error {
 
 // Stalled returns the error that has kept the consumer from working for longer than limit.
 func (c *Consumer) Stalled(limit time.Duration) error { return c.troubles.Older(limit) }
+
+// Lags reports whether this member has held a record for longer than age without finishing it.
+func (c *Consumer) Lags(age time.Duration) bool {
+	if g := c.current.Load(); g != nil {
+		for _, l := range g.ledgers {
+			if l.held() > age {
+				return true
+			}
+		}
+	}
+	return false
+}
 
 // Prepare checks the topics and fixes where to start and stop. Call it before
 // Run. It waits for a cluster that is down, and fails on wrong settings.
@@ -167,7 +182,7 @@ func (c *Consumer) presentTopics(ctx context.Context) []string {
 
 // consume works through generations until ctx ends, or a generation gives a reason to leave the group.
 func (c *Consumer) consume(ctx context.Context, topics []string, out chan<- *Message) error {
-	session, shares := c.cluster.settings.SessionTimeout, &balancer{}
+	session, shares := c.cluster.settings.SessionTimeout, &balancer{sole: c.options.Lead != nil}
 	group, err := kafkago.NewConsumerGroup(kafkago.ConsumerGroupConfig{
 		ID: c.options.Group, Topics: topics, Brokers: c.cluster.settings.Brokers, Dialer: c.cluster.dialer,
 		GroupBalancers: []kafkago.GroupBalancer{shares},

@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	commitInterval = 500 * time.Millisecond
-	watchInterval  = 2 * time.Second
+	// Finished records are looked for every commitPoll, and committed at most every commitInterval.
+	commitPoll, commitInterval = 25 * time.Millisecond, 200 * time.Millisecond
+	watchInterval              = 2 * time.Second
 )
 
 // The reasons for which we end a generation ourselves.
@@ -85,15 +86,29 @@ func (g *generation) run(ctx context.Context, out chan<- *Message) error {
 
 func (g *generation) serve(ctx context.Context, stop context.CancelCauseFunc, out chan<- *Message) {
 	var workers sync.WaitGroup
+	var from map[Partition]int64
+	if lead := g.consumer.options.Lead; lead != nil && len(g.ledgers) > 0 {
+		var term func(context.Context)
+		from, term = lead()
+		workers.Go(func() { term(ctx) })
+	}
 	for p, offset := range g.committed {
+		if own, given := from[p]; given {
+			offset = own
+		}
 		workers.Go(func() { g.read(ctx, p, offset, out) })
 	}
 	workers.Go(func() { stop(g.watch(ctx)) })
-	for pause(ctx, commitInterval); ctx.Err() == nil; pause(ctx, commitInterval) {
-		g.consumer.troubles.Set("commit", g.commit())
-		if g.consumer.options.UntilEnd && g.reachedEnd(ctx) {
+	for ctx.Err() == nil {
+		delay, untilEnd := commitPoll, g.consumer.options.UntilEnd
+		if len(g.moved()) > 0 || untilEnd {
+			delay = commitInterval
+			g.consumer.troubles.Set("commit", g.commit())
+		}
+		if untilEnd && g.reachedEnd(ctx) {
 			stop(errReachedEnd)
 		}
+		pause(ctx, delay)
 	}
 	workers.Wait()
 }
@@ -128,15 +143,24 @@ func (g *generation) drain(lease context.Context) {
 	}
 }
 
-func (g *generation) commit() error {
-	moved, request := offsets{}, map[string]map[int]int64{}
+// moved returns the positions that are not committed yet.
+func (g *generation) moved() offsets {
+	moved := offsets{}
 	for p, l := range g.ledgers {
 		if position := l.position(); position != unknown && position != g.committed[p] {
-			if request[p.Topic] == nil {
-				request[p.Topic] = map[int]int64{}
-			}
-			moved[p], request[p.Topic][p.ID] = position, position
+			moved[p] = position
 		}
+	}
+	return moved
+}
+
+func (g *generation) commit() error {
+	moved, request := g.moved(), map[string]map[int]int64{}
+	for p, position := range moved {
+		if request[p.Topic] == nil {
+			request[p.Topic] = map[int]int64{}
+		}
+		request[p.Topic][p.ID] = position
 	}
 	if err := g.group.CommitOffsets(request); err != nil {
 		return g.consumer.cluster.explain(fmt.Sprintf("commit the offsets of group %q", g.group.GroupID), err)

@@ -20,7 +20,8 @@ type ledger struct {
 
 type entry struct {
 	offset int64
-	time   time.Time
+	// time is the record's own.
+	time, fetched time.Time
 }
 
 func newLedger() *ledger { return &ledger{next: unknown} }
@@ -29,9 +30,9 @@ func newLedger() *ledger { return &ledger{next: unknown} }
 func (l *ledger) open(p page) []*list.Element {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	entries := make([]*list.Element, len(p.records))
+	entries, now := make([]*list.Element, len(p.records)), time.Now()
 	for i, r := range p.records {
-		entries[i] = l.unfinished.PushBack(entry{r.Offset, r.Time})
+		entries[i] = l.unfinished.PushBack(entry{r.Offset, r.Time, now})
 	}
 	l.next = p.next
 	return entries
@@ -56,6 +57,16 @@ func (l *ledger) oldest() entry {
 		return oldest
 	}
 	return entry{offset: l.next}
+}
+
+// held returns how long ago the oldest unfinished record was fetched.
+func (l *ledger) held() time.Duration {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.unfinished.Len() == 0 {
+		return 0
+	}
+	return time.Since(l.oldest().fetched)
 }
 
 func (l *ledger) setHighWater(offset int64) {

@@ -4,7 +4,6 @@
 package causalgf
 
 import (
-	"cmp"
 	"embed"
 	"errors"
 	"fmt"
@@ -32,8 +31,8 @@ type Variant struct {
 	softmax bool
 }
 
-// Full names the whole method.
-const Full = "full"
+// Full names the whole method, and Plain a prototypical network with none of it.
+const Full, Plain = "full", "prototypical"
 
 var paperWeights = [views]float32{Context: 1, Structure: 0.5, Entities: 0.5, Label: 1}
 
@@ -42,7 +41,7 @@ var variants = map[string]Variant{
 	"no-counterfactual": {start: [views]float32{Context: 1, Label: 1}},
 	"no-estimation":     {start: [views]float32{1, 1, 1, 1}, fixed: true},
 	"no-adjustment":     {start: paperWeights, fixed: true},
-	"prototypical":      {start: [views]float32{Context: 2}, fixed: true, softmax: true},
+	Plain:               {start: [views]float32{Context: 2}, fixed: true, softmax: true},
 }
 
 // Variants lists the names that a manifest may give.
@@ -71,9 +70,10 @@ type Model struct {
 	choice, detection tensor.Tensor
 	none              nn.Linear
 	// gate and gateNone make the same decision from the structure alone.
-	gate     tensor.Tensor
-	gateNone nn.Linear
-	weights  viewWeights
+	gate        tensor.Tensor
+	gateNone    nn.Linear
+	backgrounds [views]background
+	weights     viewWeights
 }
 
 // Read opens a CausalGF folder, or the shipped weights if dir is empty.
@@ -103,7 +103,7 @@ func Build(manifest weights.Manifest, encoderDir string, device tensor.Device, p
 	if !known {
 		return nil, fmt.Errorf("CausalGF has no variant %q (it has %s)", manifest.CausalGF, strings.Join(Variants(), ", "))
 	}
-	base, err := encoder.OpenCheckpoint(weights.Base{Name: cmp.Or(encoderDir, manifest.Encoder.Name), Files: manifest.Encoder.Files})
+	base, err := encoder.OpenCheckpoint(manifest.Encoder.Or(encoderDir))
 	if err != nil {
 		return nil, err
 	}
@@ -111,10 +111,10 @@ func Build(manifest weights.Manifest, encoderDir string, device tensor.Device, p
 	manifest.Encoder.Files = base.Base.Files
 	params.Base = base.Weights
 	params.Freeze = func(name string) bool {
-		return staysPretrained(name, base.Config) || variant.fixed && name == "causalgf.choice"
+		return !params.Fresh || StaysPretrained(name, base.Config) || strings.HasPrefix(name, backgroundPrefix) || variant.fixed && name == "causalgf.choice"
 	}
 	params.Sources = append(params.Sources, func(name string) (weights.Array, bool, error) {
-		if !staysPretrained(name, base.Config) {
+		if !StaysPretrained(name, base.Config) {
 			return weights.Array{}, false, nil
 		}
 		return base.Weights(name)
@@ -139,11 +139,15 @@ func (m *Model) build(p *nn.Params, c encoder.Config) {
 	m.choice, m.detection = p.New("causalgf.choice", start, int(views)), p.New("causalgf.detection", start, int(views))
 	m.none = nn.NewLinear(p, "causalgf.none", 2*c.Hidden, noneVectors)
 	m.gate, m.gateNone = p.New("causalgf.gate", nn.Constant(1.5), 1), nn.NewLinear(p, "causalgf.gate_none", 2*c.Hidden, noneVectors)
+	for view, size := range [views]int{Context: 2, Structure: 2, Entities: 2, Label: 1} {
+		m.backgrounds[view] = newBackground(p, View(view), size*c.Hidden)
+	}
 }
 
 func frozenLayers(c encoder.Config) int { return max(1, c.Layers/3) }
 
-func staysPretrained(name string, c encoder.Config) bool {
+// StaysPretrained reports whether a parameter always comes from the pretrained encoder.
+func StaysPretrained(name string, c encoder.Config) bool {
 	for layer := range frozenLayers(c) {
 		if strings.HasPrefix(name, encoder.LayerPrefix(layer)) {
 			return true
@@ -152,16 +156,35 @@ func staysPretrained(name string, c encoder.Config) bool {
 	return strings.HasPrefix(name, "embeddings.")
 }
 
+// PullBack moves the encoder a share of the way back to the pretrained one.
+func (m *Model) PullBack(encoderDir string, share float64) error {
+	base, err := encoder.OpenCheckpoint(m.Manifest.Encoder.Or(encoderDir))
+	if err != nil {
+		return err
+	}
+	defer base.Close()
+	pretrained := &nn.Params{Sources: []nn.Source{base.Weights}}
+	defer pretrained.Free()
+	err = tensor.Infer(m.Device, func() {
+		for _, param := range m.Params.All {
+			if param.Pretrained && !param.Frozen {
+				param.Value.MoveToward(pretrained.New(param.Name, nil, param.Value.Shape()...), share)
+			}
+		}
+	})
+	return errors.Join(err, pretrained.Done())
+}
+
 // Close frees the weights.
 func (m *Model) Close() { m.Params.Free() }
 
 // Save writes a model folder in half precision, without what the pretrained encoder supplies.
 func (m *Model) Save(dir string) error {
 	var arrays map[string]weights.Array
-	if err := tensor.Infer(m.Device, func() { arrays = m.Params.Export("F16") }); err != nil {
+	learned := func(name string) bool { return !StaysPretrained(name, m.bert.Config) }
+	if err := tensor.Infer(m.Device, func() { arrays = m.Params.Export("F16", learned) }); err != nil {
 		return err
 	}
-	maps.DeleteFunc(arrays, func(name string, _ weights.Array) bool { return staysPretrained(name, m.bert.Config) })
 	return weights.Write(dir, m.Manifest, arrays)
 }
 

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
 	"factmill/document"
 	"factmill/models/causalgf/pairs"
 	"factmill/models/tensor"
@@ -87,8 +89,12 @@ func TestAVectorDependsOnNeitherItsBatchNorItsStagesNorItsDirection(t *testing.T
 func TestServingScoresAsTrainingDoes(t *testing.T) {
 	m, marked := must(loadShipped()), ends("Ana founded Orbis", "Bo set up Nimbus", "Cy started Skyline")
 	e := must(m.Encode(marked))
-	prototype := NewPrototype([]Vector{e[1][0], e[2][0]}, nil)
-	odds, shares := m.Detect(e[0][0], prototype)
+	prototype := NewPrototype(must(m.Support([]Vector{e[1][0], e[2][0]}, nil)))
+	// Without its fit, a detector is left with the learned odds.
+	odds, shares := m.Detect(e[0][0], Detector{Prototype: prototype, fit: [views][]float32{make([]float32, 768), make([]float32, 768), make([]float32, 768), make([]float32, 384)}})
+	odds = (odds - oddsShift) / learnedWeight
+	// Training knows no whitening.
+	e[0][0].white, prototype.white = e[0][0].views, prototype.views
 	var want []float32
 	err := tensor.Infer(m.Device, func() {
 		h := m.represent(marked, m.used())
@@ -103,6 +109,35 @@ func TestServingScoresAsTrainingDoes(t *testing.T) {
 	}
 	if sum := shares[0] + shares[1] + shares[2] + shares[3]; math.Abs(sum-1) > 1e-6 || slices.Min(shares[:]) < 0 {
 		t.Errorf("the shares are %v", shares)
+	}
+}
+
+func TestANearMissLowersItsLikeMoreThanTheExamples(t *testing.T) {
+	m := must(loadShipped())
+	e := must(m.Encode(ends("Ana founded Orbis", "Bo set up Nimbus", "Cy started Skyline", "Di closed Halden", "Ed closed Lumen")))
+	examples := must(m.Support([]Vector{e[0][0], e[1][0]}, must(m.Describe("founded"))))
+	lead := func(misses ...Vector) float64 {
+		d := must(NewDetector(examples, misses))
+		right, _ := m.Detect(e[2][0], d)
+		wrong, _ := m.Detect(e[4][0], d)
+		return right - wrong
+	}
+	if without, with := lead(), lead(e[3][0]); without <= 0 || with < without+0.2 {
+		t.Errorf("the right pair leads by %g, and by %g with a near miss", without, with)
+	}
+}
+
+func TestWhiteningEvensOutTheStrongDirections(t *testing.T) {
+	random, rows := rand.New(rand.NewPCG(1, 1)), mat.NewDense(4000, 4, nil)
+	for i := range 4000 {
+		strong := 10 * random.NormFloat64()
+		rows.SetRow(i, []float64{5 + strong, strong, random.NormFloat64(), random.NormFloat64()})
+	}
+	mean, directions, err := whitening(rows)
+	// The variance is 200 along (1, 1, 0, 0), and 50.5 in the mean.
+	kept := 1 - dot(directions[:4], directions[:4])
+	if err != nil || math.Abs(float64(mean[0])-5) > 0.5 || math.Abs(float64(directions[0]-directions[1])) > 0.01 || math.Abs(kept-math.Sqrt(50.5/250.5)) > 0.01 {
+		t.Errorf("mean %v, first direction %v, which keeps %g (%v)", mean, directions[:4], kept, err)
 	}
 }
 

@@ -13,7 +13,8 @@ const batchSize = 32
 
 // Vector is an encoded ordered pair. It is plain data, and goes stale when the weights change.
 type Vector struct {
-	views          [views][]float32
+	// white is views after whitening.
+	views, white   [views][]float32
 	none, gateNone float64
 	reversed       *Vector
 }
@@ -64,6 +65,7 @@ func (m *Model) fill(encoded []*Encoded, marked []pairs.Marked, wanted []View) e
 			}
 			for _, view := range wanted {
 				each(h[view], func(v *Vector, values []float32) { v.views[view] = values })
+				each(m.backgrounds[view].whiten(h[view]), func(v *Vector, values []float32) { v.white[view] = values })
 				switch view {
 				case Context:
 					each(m.noneScore(h), func(v *Vector, score []float32) { v.none = float64(score[0]) })
@@ -89,32 +91,46 @@ func (m *Model) Describe(label string) (description Description, err error) {
 	return description, err
 }
 
-// Prototype is the mean of a type's examples in each view.
+// Support is an example of a type. Only here does a label join a sentence: a query is a plain Vector.
+type Support struct{ views, white [views][]float32 }
+
+// Support adds a type's description to its examples' label view.
+func (m *Model) Support(examples []Vector, description Description) (support []Support, err error) {
+	err = tensor.Infer(m.Device, func() {
+		for _, example := range examples {
+			s := Support{example.views, example.white}
+			if label := slices.Clone(s.views[Label]); len(label) > 0 {
+				addTo(label, description)
+				normalise(label)
+				s.views[Label], s.white[Label] = label, m.backgrounds[Label].whiten(tensor.FromFloats(label, 1, len(label))).Floats()
+			}
+			support = append(support, s)
+		}
+	})
+	return support, err
+}
+
+// Prototype is the mean of a type's examples in each view, as they are and whitened.
 type Prototype struct {
-	views [views][]float32
+	views, white [views][]float32
 	// calibration rescales each view's similarity to that of the two-example prototypes
 	// of training, so that a threshold means the same however many examples there are.
 	calibration [views]float64
 }
 
-// NewPrototype averages at least one example. Only here does a label join a sentence.
-func NewPrototype(examples []Vector, description Description) Prototype {
+// NewPrototype averages at least one example.
+func NewPrototype(examples []Support) Prototype {
 	var p Prototype
 	k := float64(len(examples))
 	for view := range views {
-		sum := make([]float32, len(examples[0].views[view]))
+		p.views[view], p.white[view] = make([]float32, len(examples[0].views[view])), make([]float32, len(examples[0].white[view]))
 		for _, example := range examples {
-			values := example.views[view]
-			if view == Label && len(values) > 0 {
-				values = slices.Clone(values)
-				addTo(values, description)
-				normalise(values)
-			}
-			addTo(sum, values)
+			addTo(p.views[view], example.views[view])
+			addTo(p.white[view], example.white[view])
 		}
-		length := normalise(sum) / k
-		p.views[view], p.calibration[view] = sum, 1
-		if k > 1 {
+		normalise(p.white[view])
+		length := normalise(p.views[view]) / k
+		if p.calibration[view] = 1; k > 1 {
 			agreement := (k*length*length - 1) / (k - 1)
 			p.calibration[view] = length / math.Sqrt(max(1+agreement, 1)/2)
 		}
@@ -134,10 +150,11 @@ func (m *Model) readWeights() viewWeights {
 // Weights returns W as it was loaded, by View.
 func (m *Model) Weights() []float32 { return slices.Clone(m.weights.choice) }
 
-// Effect is the total causal effect of equation 8. The type with the highest one is the paper's answer.
+// Effect is the total causal effect of equation 8, on the mean of the plain and the whitened
+// similarity. The type with the highest one is the paper's answer.
 func (m *Model) Effect(query Vector, p Prototype) (total float64) {
 	for view := range views {
-		total += scale * float64(m.weights.choice[view]) * dot(query.views[view], p.views[view])
+		total += scale * float64(m.weights.choice[view]) * (dot(query.views[view], p.views[view]) + dot(query.white[view], p.white[view])) / 2
 	}
 	return total
 }
@@ -145,27 +162,6 @@ func (m *Model) Effect(query Vector, p Prototype) (total float64) {
 // Gate returns the log-odds that a pair has the type, going by its structure alone.
 func (m *Model) Gate(query Vector, p Prototype) float64 {
 	return scale*m.weights.gate*p.similarity(query, Structure) - query.gateNone
-}
-
-// Detect returns the log-odds of the type against "none of these", and each view's share of the type's score.
-func (m *Model) Detect(query Vector, p Prototype) (odds float64, shares [views]float64) {
-	support := 1e-9
-	for view := range views {
-		effect := scale * float64(m.weights.detection[view]) * p.similarity(query, view)
-		odds, shares[view], support = odds+effect, max(effect, 0), support+max(effect, 0)
-	}
-	for view := range shares {
-		shares[view] /= support
-	}
-	return odds - query.none, shares
-}
-
-// Likeness compares two pairs on the scale of Detect. Nothing is more like a pair than itself.
-func (m *Model) Likeness(a, b Vector) (total float64) {
-	for view := range views {
-		total += scale * max(float64(m.weights.detection[view]), 0) * dot(a.views[view], b.views[view])
-	}
-	return total
 }
 
 func (p Prototype) similarity(query Vector, view View) float64 {

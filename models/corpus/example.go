@@ -88,3 +88,21 @@ var Complete = Coverage{All, All, All, All, All}
 func (l Labels) Has(label string) bool {
 	return slices.Contains(l, "*") || slices.Contains(l, label)
 }
+
+// Unlabelled makes examples of sentences.
+func Unlabelled(sentences [][]string) []Example {
+	examples := make([]Example, len(sentences))
+	for i, words := range sentences {
+		examples[i].Words = words
+	}
+	return examples
+}
+
+// WordsOf returns the examples' sentences.
+func WordsOf(examples []Example) [][]string {
+	sentences := make([][]string, len(examples))
+	for i, example := range examples {
+		sentences[i] = example.Words
+	}
+	return sentences
+}

@@ -69,7 +69,7 @@ type batch struct {
 	// graph conditions the pooling, unless it is nil.
 	graph *graph
 	// x is the paper's X_ci: [rows, words, hidden].
-	x                  tensor.Tensor
+	x, beforeDropout   tensor.Tensor
 	entities, triggers tagged
 }
 
@@ -84,7 +84,7 @@ func (m *Extractor) read(e encoder.Encoding, trees [][]corpus.Arc) batch {
 			b.graph = &g
 		}
 	}
-	b.x = b.x.Dropout(0.1)
+	b.beforeDropout, b.x = b.x, b.x.Dropout(0.1)
 	b.entities, b.triggers = m.entityCRF.tag(b.x, e.Lengths), m.triggerCRF.tag(b.x, e.Lengths)
 	return b
 }

@@ -23,10 +23,12 @@ type chain struct {
 	tags int
 	// score and weight, its exponential, are indexed [from*tags+to].
 	score, weight []float64
+	// spread is how far apart the scores of the possible transitions lie.
+	spread float64
 }
 
 func newChain(transitions []float32, tags int) chain {
-	c := chain{tags, make([]float64, tags*tags), make([]float64, tags*tags)}
+	c := chain{tags, make([]float64, tags*tags), make([]float64, tags*tags), float64(slices.Max(transitions) - slices.Min(transitions))}
 	for i, score := range transitions {
 		c.score[i] = float64(score)
 		if from, to := i/tags, i%tags; isInside(to) && from != to && from != to-1 {
@@ -42,14 +44,25 @@ func row[T any](table []T, index, width int) []T { return table[index*width : (i
 // bestSpans returns the spans of the best tagging, after taking lean off each outside score.
 func (c chain) bestSpans(emissions []float32, lean float64) []document.Words {
 	words := len(emissions) / c.tags
-	from := make([]int, len(emissions))
+	from, ahead := make([]int, len(emissions)), make([]int, c.tags)
 	best, next := slices.Repeat([]float64{math.Inf(-1)}, c.tags), make([]float64, c.tags)
 	best[outside] = 0
 	for word := range words {
+		// A tag that trails the best by more than the spread can lead only to its own inside tag.
+		ahead, least := ahead[:0], slices.Max(best)-c.spread
+		for previous, score := range best {
+			if score >= least {
+				ahead = append(ahead, previous)
+			}
+		}
 		for to := range c.tags {
 			next[to] = math.Inf(-1)
-			for previous, score := range best {
-				if score += c.score[previous*c.tags+to]; score > next[to] {
+			before := ahead
+			if isInside(to) {
+				before = []int{to - 1, to}
+			}
+			for _, previous := range before {
+				if score := best[previous] + c.score[previous*c.tags+to]; score > next[to] {
 					next[to], from[word*c.tags+to] = score, previous
 				}
 			}

@@ -13,10 +13,36 @@ import (
 // relationWeight makes up for how few sentences have relations marked.
 const relationWeight = 1.5
 
+// Pass is a batch that the extractor has read, inside a session, to learn from it.
+type Pass struct {
+	m *Extractor
+	b batch
+}
+
+// Read runs the layers that all losses share.
+func (m *Extractor) Read(e encoder.Encoding, trees [][]corpus.Arc) Pass {
+	return Pass{m, m.read(e, trees)}
+}
+
+// Sentences counts the batch's sentences.
+func (p Pass) Sentences() int { return len(p.b.trees) }
+
+// Features returns what all heads read: [words, hidden], without padding.
+func (p Pass) Features() tensor.Tensor {
+	shape := p.b.x.Shape()
+	var real []int64
+	for row, tree := range p.b.trees {
+		for word := range tree {
+			real = append(real, int64(row*shape[1]+word))
+		}
+	}
+	return p.b.beforeDropout.Reshape(-1, shape[2]).Rows(real)
+}
+
 // Loss sums the losses of both CRFs and the four heads. Whatever an example
 // leaves unmarked costs nothing. Its labels must be in the schema.
-func (m *Extractor) Loss(e encoder.Encoding, trees [][]corpus.Arc, examples []corpus.Example) tensor.Tensor {
-	b := m.read(e, trees)
+func (p Pass) Loss(examples []corpus.Example) tensor.Tensor {
+	m, b := p.m, p.b
 	var entityTags, triggerTags [][]float64
 	var entitySpans, triggerSpans [][]document.Words
 	for i, example := range examples {

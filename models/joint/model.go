@@ -35,13 +35,16 @@ func Load(dir, encoderDir string, device tensor.Device) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Build(manifest, encoderDir, device, &nn.Params{Sources: []nn.Source{nn.FileSource(file, strings.Clone)}})
+	if manifest.CausalGF != "" {
+		return nil, fmt.Errorf("%s holds a CausalGF model: name it in causalgf.dir", dir)
+	}
+	return Build(manifest, encoderDir, device, &nn.Params{Sources: []nn.Source{nn.FileSource(file, strings.Clone)}, Freeze: func(string) bool { return true }})
 }
 
 // Build makes the model that a manifest describes. If params is Fresh, the base
 // encoder supplies the layers that params' sources lack.
 func Build(manifest weights.Manifest, encoderDir string, device tensor.Device, params *nn.Params) (*Model, error) {
-	base, err := encoder.OpenCheckpoint(weights.Base{Name: cmp.Or(encoderDir, manifest.Encoder.Name), Files: manifest.Encoder.Files})
+	base, err := encoder.OpenCheckpoint(manifest.Encoder.Or(encoderDir))
 	if err != nil {
 		return nil, err
 	}
@@ -52,9 +55,12 @@ func Build(manifest weights.Manifest, encoderDir string, device tensor.Device, p
 		return nil, fmt.Errorf("the parser reads %d layers, and %s has %d", manifest.Syntax.Layers, base.Base.Name, base.Config.Layers)
 	}
 	params.Base = base.Weights
+	return assemble(manifest, device, params, base)
+}
 
+func assemble(manifest weights.Manifest, device tensor.Device, params *nn.Params, base *encoder.Checkpoint) (*Model, error) {
 	m := &Model{Manifest: manifest, Device: device, Params: params}
-	err = tensor.Infer(device, func() {
+	err := tensor.Infer(device, func() {
 		m.encoder = encoder.NewWordEncoder(params, base)
 		m.parser = parser.New(params, manifest.Syntax, base.Config.Hidden)
 		m.extractor = da4jie.New(params, m.encoder.BERT, manifest.Schema, manifest.Syntax.Deps, manifest.Without)
@@ -80,7 +86,7 @@ func (m *Model) Close() { m.Params.Free() }
 // Save writes a model folder. Half precision halves its size, and the scores do not notice.
 func (m *Model) Save(dir string) error {
 	var arrays map[string]weights.Array
-	if err := tensor.Infer(m.Device, func() { arrays = m.Params.Export("F16") }); err != nil {
+	if err := tensor.Infer(m.Device, func() { arrays = m.Params.Export("F16", nil) }); err != nil {
 		return err
 	}
 	return weights.Write(dir, m.Manifest, arrays)
@@ -89,12 +95,19 @@ func (m *Model) Save(dir string) error {
 // Pieces counts what a sentence costs the encoder.
 func (m *Model) Pieces(words []string) int { return encoder.Length(m.encoder.Tokenizer.Words(words)) }
 
-func (m *Model) encode(examples []corpus.Example, depth int) encoder.Encoding {
-	sentences := make([][]encoder.Word, len(examples))
-	for i, example := range examples {
-		sentences[i] = m.encoder.Tokenizer.Words(example.Words)
+// Hidden is the encoder's width.
+func (m *Model) Hidden() int { return m.encoder.Config.Hidden }
+
+func (m *Model) split(sentences [][]string) [][]encoder.Word {
+	words := make([][]encoder.Word, len(sentences))
+	for i, sentence := range sentences {
+		words[i] = m.encoder.Tokenizer.Words(sentence)
 	}
-	return m.encoder.Encode(sentences, depth)
+	return words
+}
+
+func (m *Model) encode(examples []corpus.Example, depth int) encoder.Encoding {
+	return m.encoder.Encode(m.split(corpus.WordsOf(examples)), depth)
 }
 
 // ParserLoss is the loss on examples with trees that each fit a window, inside a session.
@@ -106,11 +119,11 @@ func (m *Model) ParserLoss(examples []corpus.Example) tensor.Tensor {
 	return m.parser.Loss(m.encode(examples, m.Manifest.Syntax.Layers), trees)
 }
 
-// ExtractorLoss is the loss on examples that each fit a window, inside a session.
+// Read passes examples that each fit a window through the extractor, inside a session.
 // The trees are the parser's own, as they are in serving.
-func (m *Model) ExtractorLoss(examples []corpus.Example) tensor.Tensor {
+func (m *Model) Read(examples []corpus.Example) da4jie.Pass {
 	e := m.encode(examples, m.encoder.Config.Layers)
-	return m.extractor.Loss(e, m.parser.Parse(e), examples)
+	return m.extractor.Read(e, m.parser.Parse(e))
 }
 
 // FeedsParser reports whether a parameter bears on the parser's output.

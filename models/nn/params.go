@@ -22,6 +22,8 @@ type Param struct {
 	Fixed bool
 	// Frozen parameters are stored, but do not learn in this run.
 	Frozen bool
+	// Shared parameters belong to another model, which frees them.
+	Shared bool
 }
 
 // Source gives a stored tensor by name, if it has one.
@@ -53,6 +55,8 @@ type Params struct {
 	Seed  uint64
 	// Freeze, if set, chooses the parameters that do not learn.
 	Freeze func(name string) bool
+	// Shared holds another model's frozen parameters, to use in place of copies.
+	Shared map[string]Param
 
 	All []Param
 	err error
@@ -80,6 +84,11 @@ func (p *Params) Fixed(name string, shape ...int) tensor.Tensor {
 }
 
 func (p *Params) add(param Param, init Init, shape []int) tensor.Tensor {
+	if shared, found := p.Shared[param.Name]; found {
+		shared.Shared = true
+		p.All = append(p.All, shared)
+		return shared.Value
+	}
 	defer tensor.Open().Close()
 	value, err := p.value(param, init, shape)
 	if err != nil {
@@ -134,21 +143,23 @@ func (p *Params) Done() error {
 	return p.err
 }
 
-// Export copies out all but the fixed parameters, as "F16" or "F32", inside a session.
-func (p *Params) Export(dtype string) map[string]weights.Array {
+// Export copies out the wanted parameters, or all if that is nil, as "F16" or "F32", inside a session. Fixed ones never go.
+func (p *Params) Export(dtype string, wanted func(name string) bool) map[string]weights.Array {
 	arrays := map[string]weights.Array{}
 	for _, param := range p.All {
-		if !param.Fixed {
+		if !param.Fixed && (wanted == nil || wanted(param.Name)) {
 			arrays[param.Name] = weights.Array{DType: dtype, Shape: param.Value.Shape(), Data: param.Value.Bytes(elementTypes[dtype])}
 		}
 	}
 	return arrays
 }
 
-// Free releases every parameter.
+// Free releases every parameter that is not shared.
 func (p *Params) Free() {
 	for _, param := range p.All {
-		param.Value.Free()
+		if !param.Shared {
+			param.Value.Free()
+		}
 	}
 	p.All = nil
 }

@@ -67,24 +67,7 @@ var wikidataProperties = map[string]struct {
 
 var docredMarked = corpus.Coverage{Names: basicNames, Relations: without(Schema.Relations, "Opposes")}
 
-type docredDocument struct {
-	Title     string
-	Sentences [][]string `json:"sents"`
-	// Entities lists each entity's mentions.
-	Entities [][]struct {
-		Type     string
-		Pos      [2]int
-		Sentence int `json:"sent_id"`
-	} `json:"vertexSet"`
-	Facts []docredFact `json:"labels"`
-}
-
-type docredFact struct {
-	Property string `json:"r"`
-	Head     int    `json:"h"`
-	Tail     int    `json:"t"`
-	Evidence []int
-}
+type docredDocument corpus.DocRED
 
 func readReDocRED(folder string) (splits, error) {
 	var s splits
@@ -150,7 +133,7 @@ const (
 
 // addFact links the closest mentions of a fact's ends. In training, a fact that this
 // sentence probably does not state is neither taught nor denied.
-func (s *docredSentence) addFact(fact docredFact, dev bool) {
+func (s *docredSentence) addFact(fact corpus.DocREDFact, dev bool) {
 	property := wikidataProperties[fact.Property]
 	if property.reversed {
 		fact.Head, fact.Tail = fact.Tail, fact.Head
@@ -173,7 +156,7 @@ func (s *docredSentence) addFact(fact docredFact, dev bool) {
 	}
 }
 
-func (s *docredSentence) states(fact docredFact, relation corpus.Relation, gap int) bool {
+func (s *docredSentence) states(fact corpus.DocREDFact, relation corpus.Relation, gap int) bool {
 	adjective := isDemonym(wordsOf(&s.Example, s.Entities[relation.Tail].Words))
 	switch {
 	case gap <= 1:

@@ -14,6 +14,12 @@ import (
 //go:embed sentences/*.txt
 var sentenceFiles embed.FS
 
+// Sentences returns the bundled sentences, which need no data folder.
+func Sentences() (train, dev []corpus.Example, err error) {
+	s, err := readSentences("")
+	return s.train, s.dev, err
+}
+
 func readSentences(string) (splits, error) {
 	var s splits
 	files, err := sentenceFiles.ReadDir("sentences")

@@ -16,6 +16,11 @@ const batchSentences = 24
 
 // Predict runs a model on the examples' words, end to end, and keeps the raw scores.
 func Predict(ctx context.Context, model *joint.Model, examples []corpus.Example) ([]joint.Analysis, error) {
+	return PredictPaced(ctx, model, examples, nil)
+}
+
+// PredictPaced calls pause, unless that is nil, before each batch.
+func PredictPaced(ctx context.Context, model *joint.Model, examples []corpus.Example, pause func(context.Context) error) ([]joint.Analysis, error) {
 	order := make([]int, len(examples))
 	for i := range order {
 		order[i] = i
@@ -23,6 +28,11 @@ func Predict(ctx context.Context, model *joint.Model, examples []corpus.Example)
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(len(examples[a].Words), len(examples[b].Words)) })
 	all := make([]joint.Analysis, len(examples))
 	for batch := range slices.Chunk(order, batchSentences) {
+		if pause != nil {
+			if err := pause(ctx); err != nil {
+				return nil, err
+			}
+		}
 		sentences := make([][]string, len(batch))
 		for i, example := range batch {
 			sentences[i] = examples[example].Words

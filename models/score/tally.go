@@ -3,6 +3,7 @@ package score
 
 import (
 	"maps"
+	"math"
 	"slices"
 )
 
@@ -77,4 +78,15 @@ func (t Tally) F1s() map[string]float64 {
 		}
 	}
 	return scores
+}
+
+// MeanF1 averages the F1 of the extractor's tasks. Each counts by the root of its
+// number of labels, so that a task with a handful cannot decide by chance.
+func (t Tally) MeanF1() float64 {
+	sum, weights := 0.0, 1e-9
+	for _, measure := range []string{Entities, MarkedRelations, Triggers, Roles} {
+		total := t.Total(measure)
+		sum, weights = sum+total.F1()*math.Sqrt(float64(total.Gold)), weights+math.Sqrt(float64(total.Gold))
+	}
+	return sum / weights
 }

@@ -92,6 +92,7 @@ func (t Tensor) Floats() []float32 {
 // Bytes copies the values out as elements of the given type.
 func (t Tensor) Bytes(element Type) []byte {
 	data := make([]byte, Count(t.Shape())*element.size())
+	defer Open().Close()
 	t.As(element).copyTo(data, element)
 	return data
 }

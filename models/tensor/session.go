@@ -24,6 +24,8 @@ type failure struct{ error }
 // SetThreads sets how many threads each operation may use, for the whole process.
 func SetThreads(threads int) { C.fm_set_threads(C.int(max(threads, 1))) }
 
+func init() { SetThreads(1) }
+
 // Infer runs work without gradients or dropout. Sessions do not nest.
 func Infer(device Device, work func()) error { return run(device, false, 0, work) }
 

@@ -19,7 +19,8 @@ var casings = []struct {
 	{0.01, strings.ToUpper},
 }
 
-func recase(words []string, random *rand.Rand) []string {
+// Recase returns the words as they are, or now and then in another case.
+func Recase(words []string, random *rand.Rand) []string {
 	draw := random.Float64()
 	for _, casing := range casings {
 		if draw -= casing.share; draw < 0 {

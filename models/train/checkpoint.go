@@ -68,8 +68,8 @@ func (c *Checkpoint) Close() {
 
 // save runs inside a session.
 func (c *Checkpoint) save(params, moments *nn.Params) error {
-	arrays := params.Export("F32")
-	maps.Copy(arrays, moments.Export("F32"))
+	arrays := params.Export("F32", nil)
+	maps.Copy(arrays, moments.Export("F32", nil))
 	position, err := json.Marshal(c.position)
 	if err != nil {
 		return err

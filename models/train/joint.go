@@ -1,14 +1,18 @@
 package train
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"slices"
 
 	"factmill/document"
 	"factmill/models/corpus"
+	"factmill/models/da4jie"
 	"factmill/models/joint"
+	"factmill/models/nn"
 	"factmill/models/tensor"
 )
 
@@ -17,6 +21,11 @@ type Joint struct {
 	Settings
 	// Data holds the examples of each corpus that Settings names.
 	Data map[string][]corpus.Example
+	// Target, if given, is unlabelled text. IrDA aligns the extractor with it in the
+	// last phase, with one of da4jie.Graphs. The CRFs must find spans by then.
+	Target []corpus.Example
+	Graph  string
+	Lambda float64
 	// Schema may be nil, to take the labels from Data.
 	Schema *document.Schema
 	// From is the model to start from if Settings names no encoder; empty means the shipped one.
@@ -61,6 +70,13 @@ func (j Joint) Run(ctx context.Context) error {
 	}
 	defer model.Close()
 
+	adversary, err := NewAdversary(model, cmp.Or(j.Graph, da4jie.NoGraph), j.Lambda, checkpoint.Sources, j.Seed)
+	if err != nil {
+		return err
+	}
+	defer adversary.Params.Free()
+	teacher := lessons{model, adversary, NewPile(model, j.Target), j.BatchPieces}
+
 	decks := map[string]*deck{}
 	for name, examples := range j.Data {
 		decks[name] = newDeck(itemsOf(model, examples), j.Seed, name)
@@ -71,12 +87,19 @@ func (j Joint) Run(ctx context.Context) error {
 		if len(batches) == 0 {
 			return fmt.Errorf("phase %d has nothing to train on: its sentences carry no labels, or it has too few passes", i+1)
 		}
-		phases = append(phases, Phase{
+		phase := Phase{
 			Steps: len(batches), FirstRate: mix.Rate[0], LastRate: mix.Rate[1], Plan: fingerprint(batches),
-			Loss: func(step int) (string, tensor.Tensor) { return batchLoss(model, batches[step]) },
-		})
+			Loss: func(step int) (string, tensor.Tensor) { return teacher.loss(batches[step], nil, 0) },
+		}
+		if i == len(j.Phases)-1 && len(j.Target) > 0 && j.Graph != da4jie.NoGraph {
+			phase.Plan += fmt.Sprintf(" %s %g %s", j.Graph, j.Lambda, fingerprint([][]item{teacher.target.items}))
+			phase.Loss = func(step int) (string, tensor.Tensor) {
+				return teacher.loss(batches[step], rand.New(rand.NewPCG(j.Seed, uint64(step))), float64(step)/float64(len(batches)))
+			}
+		}
+		phases = append(phases, phase)
 	}
-	loop := Loop{model.Params, j.Device, checkpoint, j.Seed, j.EncoderRate, j.HeadRate, j.Progress}
+	loop := Loop{&nn.Params{All: slices.Concat(model.Params.All, adversary.Params.All)}, j.Device, checkpoint, j.Seed, j.EncoderRate, j.HeadRate, j.Progress}
 	if err := loop.Run(ctx, phases); err != nil {
 		return err
 	}
@@ -99,13 +122,27 @@ func itemsOf(model *joint.Model, examples []corpus.Example) []item {
 	return items
 }
 
-func batchLoss(model *joint.Model, batch []item) (task string, loss tensor.Tensor) {
+// lessons turns batches into losses.
+type lessons struct {
+	model     *joint.Model
+	adversary *Adversary
+	target    Pile
+	pieces    int
+}
+
+// loss adds IrDA's term, at a share of its phase, if it has random numbers to draw target text with.
+func (l lessons) loss(batch []item, random *rand.Rand, done float64) (task string, loss tensor.Tensor) {
 	examples := make([]corpus.Example, len(batch))
 	for i, item := range batch {
 		examples[i] = item.example
 	}
 	if batch[0].parse {
-		return "parser", model.ParserLoss(examples)
+		return "parser", l.model.ParserLoss(examples)
 	}
-	return "extractor", model.ExtractorLoss(examples)
+	source := l.model.Read(examples)
+	loss = source.Loss(examples)
+	if random != nil {
+		loss = loss.Add(l.adversary.Loss(source, l.model.Read(l.target.Draw(l.pieces, random)), done))
+	}
+	return "extractor", loss
 }

@@ -24,6 +24,10 @@ type Phase struct {
 	Loss func(step int) (task string, loss tensor.Tensor)
 	// FirstRate and LastRate scale the learning rates, in a straight line over the phase.
 	FirstRate, LastRate float64
+	// Prepare, if set, runs before the first step.
+	Prepare func() error
+	// HeadsOnly leaves the pretrained layers as they are.
+	HeadsOnly bool
 	// Plan identifies the steps, so that a run does not resume halfway through other data.
 	Plan string
 }
@@ -41,14 +45,11 @@ type Loop struct {
 
 // Run does what is left of the phases. When ctx ends, it saves and returns ctx's error.
 func (l Loop) Run(ctx context.Context, phases []Phase) error {
-	var adam optimizer
-	if err := tensor.Infer(l.Device, func() { adam = newOptimizer(l.Params, l.Checkpoint.Sources) }); err != nil {
+	adam, err := NewOptimizer(l.Device, l.Params.All, l.Checkpoint.Sources, l.Seed)
+	if err != nil {
 		return err
 	}
-	defer adam.moments.Free()
-	if err := adam.moments.Done(); err != nil {
-		return err
-	}
+	defer adam.Close()
 	for at := &l.Checkpoint.position; at.Phase < len(phases); {
 		phase := phases[at.Phase]
 		if at.Step > 0 && at.Plan != phase.Plan {
@@ -67,8 +68,11 @@ func (l Loop) Run(ctx context.Context, phases []Phase) error {
 	return nil
 }
 
-func (l Loop) runPhase(ctx context.Context, phase Phase, adam optimizer, bar *progress) error {
-	saved := time.Now()
+func (l Loop) runPhase(ctx context.Context, phase Phase, adam *Optimizer, bar *progress) error {
+	saved, encoderRate := time.Now(), l.EncoderRate
+	if phase.HeadsOnly {
+		encoderRate = 0
+	}
 	for at := &l.Checkpoint.position; at.Step < phase.Steps; at.Step, at.Total = at.Step+1, at.Total+1 {
 		if stopped := ctx.Err(); stopped != nil || time.Since(saved) > checkpointEvery {
 			if err := errors.Join(l.save(adam), stopped); err != nil {
@@ -76,23 +80,27 @@ func (l Loop) runPhase(ctx context.Context, phase Phase, adam optimizer, bar *pr
 			}
 			saved = time.Now()
 		}
+		if at.Step == 0 && phase.Prepare != nil {
+			if err := phase.Prepare(); err != nil {
+				return err
+			}
+		}
 		done := float64(at.Step) / float64(phase.Steps)
 		rate := (phase.FirstRate + done*(phase.LastRate-phase.FirstRate)) * min(1, float64(at.Total+1)/warmUpSteps)
-		var diverged error
-		err := tensor.Train(l.Device, l.Seed<<32+uint64(at.Total), func() {
-			task, loss := phase.Loss(at.Step)
-			loss.Backward()
-			diverged = adam.step(at.Total+1, rate*l.EncoderRate, rate*l.HeadRate)
-			bar.add(task, float64(loss.Floats()[0]))
+		var task string
+		value, err := adam.Step(at.Total, rate*encoderRate, rate*l.HeadRate, func() (loss tensor.Tensor) {
+			task, loss = phase.Loss(at.Step)
+			return loss
 		})
-		if err = errors.Join(err, diverged); err != nil {
+		if err != nil {
 			return err
 		}
+		bar.add(task, value)
 	}
 	return nil
 }
 
-func (l Loop) save(adam optimizer) error {
+func (l Loop) save(adam *Optimizer) error {
 	var unsaved error
 	err := tensor.Infer(l.Device, func() { unsaved = l.Checkpoint.save(l.Params, adam.moments) })
 	return errors.Join(err, unsaved)

@@ -39,7 +39,7 @@ func (d *deck) deal() item {
 	}
 	next := d.items[d.left[0]]
 	d.left = d.left[1:]
-	next.example.Words = recase(next.example.Words, d.random)
+	next.example.Words = Recase(next.example.Words, d.random)
 	return next
 }
 

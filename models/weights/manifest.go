@@ -1,6 +1,10 @@
 package weights
 
-import "factmill/document"
+import (
+	"cmp"
+
+	"factmill/document"
+)
 
 // Format is the version of the model folder layout that this build writes.
 const Format = 1
@@ -13,6 +17,8 @@ type Manifest struct {
 	// SHA256 is the hash of the tensor file.
 	SHA256  string `json:"sha256"`
 	Encoder Base   `json:"encoder"`
+	// AdaptedFrom is the SHA256 of the model whose parser and lower layers an adapted one has.
+	AdaptedFrom string `json:"adapted_from,omitempty"`
 	// CausalGF names the variant of a CausalGF model, which has no schema, syntax or thresholds.
 	CausalGF string `json:"causalgf,omitempty"`
 
@@ -38,6 +44,9 @@ type Base struct {
 	// Files maps each file that is needed to its SHA-256.
 	Files map[string]string `json:"files,omitempty"`
 }
+
+// Or returns the same files in a folder, unless that is empty.
+func (b Base) Or(dir string) Base { return Base{cmp.Or(dir, b.Name), b.Files} }
 
 // Syntax is the parser's part of the manifest.
 type Syntax struct {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -73,6 +74,30 @@ func (x *Indices) Find(ctx context.Context, s Selection, found func(Match)) erro
 func (x *Indices) Erase(ctx context.Context, s Selection, erased func(Match)) error {
 	now := time.Now().UnixMicro()
 	return x.visit(ctx, s, erased, func(w *writer, ids []string) error { return w.erase(ctx, ids, now) })
+}
+
+// Name identifies a document.
+type Name struct{ Topic, ID string }
+
+// Erased returns which of some documents, at the given versions, have been deleted.
+func (x *Indices) Erased(ctx context.Context, versions map[Name]time.Time) (map[Name]bool, error) {
+	if len(versions) == 0 {
+		return nil, nil
+	}
+	g, err := x.target(ctx)
+	if err != nil {
+		return nil, err
+	}
+	names := map[string]Name{}
+	for name := range versions {
+		names[identity("id", name.Topic, name.ID)] = name
+	}
+	rows, err := x.writer(g, x.search.Bulk.Size).read(ctx, slices.Collect(maps.Keys(names)))
+	erased := map[Name]bool{}
+	for id, row := range rows {
+		erased[names[id]] = row.State == deleted && row.Version >= versions[names[id]].UnixMicro()
+	}
+	return erased, err
 }
 
 func (x *Indices) visit(ctx context.Context, s Selection, report func(Match), act func(*writer, []string) error) error {

@@ -58,6 +58,9 @@ func New(o Options) (*Sink, error) {
 	return s, nil
 }
 
+// Indices returns the sink's indices, for reads that do not wait for a server in trouble.
+func (s *Sink) Indices() *Indices { return s.indices.withPatience(none) }
+
 // SetBulk resizes the writes that follow. It is safe to call while Run runs.
 func (s *Sink) SetBulk(b config.Bulk) { s.bulk.Store(&b) }
 

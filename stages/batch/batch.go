@@ -17,7 +17,9 @@ type Limits struct {
 type Entry[T any] struct {
 	Value T
 	// Cost is the sentence's length in word pieces.
-	Cost  int
+	Cost int
+	// Group names the model version. A batch has only one.
+	Group string
 	Added time.Time
 
 	arrival uint64

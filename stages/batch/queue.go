@@ -2,6 +2,8 @@ package batch
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 )
@@ -10,8 +12,9 @@ import (
 // asks for one, so it is as full and as even as the wait for that worker made
 // possible. The caller bounds what it adds. A Queue is safe for concurrent use.
 type Queue[T any] struct {
-	mu     sync.Mutex
-	pool   pool[T]
+	mu sync.Mutex
+	// pools has one for each group with sentences waiting.
+	pools  map[string]*pool[T]
 	limits Limits
 	closed bool
 	// changed is closed, and replaced, when a waiting worker should look again.
@@ -20,7 +23,7 @@ type Queue[T any] struct {
 
 // NewQueue returns an empty queue.
 func NewQueue[T any](limits Limits) *Queue[T] {
-	return &Queue[T]{limits: limits, changed: make(chan struct{})}
+	return &Queue[T]{pools: map[string]*pool[T]{}, limits: limits, changed: make(chan struct{})}
 }
 
 // Add queues sentences, and stamps them with the time. It never blocks.
@@ -29,7 +32,10 @@ func (q *Queue[T]) Add(entries ...Entry[T]) {
 		now := time.Now()
 		for _, entry := range entries {
 			entry.Added = now
-			q.pool.add(entry)
+			if q.pools[entry.Group] == nil {
+				q.pools[entry.Group] = &pool[T]{}
+			}
+			q.pools[entry.Group].add(entry)
 		}
 	})
 }
@@ -55,10 +61,12 @@ func (q *Queue[T]) Next(ctx context.Context) Batch[T] {
 	defer q.mu.Unlock()
 	for ctx.Err() == nil {
 		var due <-chan time.Time
-		if q.pool.sentences > 0 {
-			wait := time.Until(q.pool.due(q.limits))
+		if len(q.pools) > 0 {
+			first := slices.MinFunc(slices.Collect(maps.Values(q.pools)), func(a, b *pool[T]) int { return a.due(q.limits).Compare(b.due(q.limits)) })
+			wait := time.Until(first.due(q.limits))
 			if q.closed || wait <= 0 {
-				return q.pool.take(q.limits)
+				defer maps.DeleteFunc(q.pools, func(_ string, p *pool[T]) bool { return p.sentences == 0 })
+				return first.take(q.limits)
 			}
 			due = time.After(wait)
 		} else if q.closed {

@@ -53,6 +53,25 @@ func foreignLanguage(text string) string {
 	return best.String()
 }
 
+// ShowsEnglish is for text that had better be left out when in doubt. It asks for a sign of
+// English, where foreignLanguage asks for one of another language. Tokens have spaces between them.
+func ShowsEnglish(tokens string) bool {
+	words, common, known := 0, 0, 0
+	for word := range strings.FieldsSeq(strings.ToLower(tokens)) {
+		if strings.ContainsFunc(word, isNotSpelling) {
+			continue
+		}
+		words++
+		if commonEnglish[word] {
+			common++
+		}
+		if commonEnglish[word] || segment.IsEnglish(word) {
+			known++
+		}
+	}
+	return common > 0 && 2*known > words || 5*known >= 4*words && words > 0
+}
+
 // otherScript returns a sample of the text's other letters, if most are not Latin.
 func otherScript(text string) string {
 	var sample strings.Builder

@@ -45,6 +45,12 @@ func Open(options Options) (*Model, error) {
 	return &Model{model}, nil
 }
 
+// Of makes a stage of a loaded model.
+func Of(model *joint.Model) *Model { return &Model{model} }
+
+// Joint returns the model behind the stage.
+func (m *Model) Joint() *joint.Model { return m.joint }
+
 // Close frees the weights.
 func (m *Model) Close() { m.joint.Close() }
 

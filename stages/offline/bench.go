@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"iter"
 	"math"
 	"runtime"
 	"slices"
@@ -33,36 +34,43 @@ func Bench(ctx context.Context, runner *stages.Runner, source Source, alone int)
 		}
 	}
 
-	var (
-		report            Report
-		latencies         []time.Duration
-		decoding, writing time.Duration
-	)
-	writer := jsonl.NewWriter(io.Discard)
-	started, cpuBefore := time.Now(), cpuTime()
-	outcome := analyse(ctx, runner, source, entries, func(done item) error {
-		report.count(done)
-		received := time.Now()
-		err := writer.Write(done.Document)
-		decoding, writing = decoding+done.Ack.decoding, writing+time.Since(received)
-		latencies = append(latencies, time.Since(done.Ack.offered))
-		return err
-	})
+	report, outcome := fullLoad(ctx, runner, source, entries)
 	if outcome != nil && !errors.Is(outcome, ErrIncomplete) {
 		return Report{}, outcome
 	}
-	if report.Words == 0 {
-		return Report{}, errors.New("the input has no English text to measure on")
-	}
-	report.setRates(time.Since(started), cpuTime()-cpuBefore)
-	report.setStages(runner, decoding, writing)
-	report.Loaded = latencyOf(latencies)
 	report.Alone = latencyOf(oneAtATime(ctx, runner, source, first))
 	report.PeakMemoryBytes = peakMemory()
 	if ctx.Err() != nil {
 		return Report{}, ctx.Err()
 	}
 	return report, outcome
+}
+
+var errNoText = errors.New("the input has no English text to measure on")
+
+func fullLoad(ctx context.Context, runner *stages.Runner, source Source, entries iter.Seq2[files.Entry, error]) (report Report, err error) {
+	var latencies []time.Duration
+	var decoding, writing time.Duration
+	writer := jsonl.NewWriter(io.Discard)
+	started, cpuBefore := time.Now(), cpuTime()
+	err = analyse(ctx, runner, source, entries, func(done item) error {
+		report.count(done)
+		received := time.Now()
+		err := writer.Write(done.Document)
+		decoding, writing = decoding+done.Ack.decoding, writing+time.Since(received)
+		latencies = append(latencies, time.Since(done.Admitted))
+		return err
+	})
+	if err != nil && !errors.Is(err, ErrIncomplete) {
+		return Report{}, err
+	}
+	if report.Words == 0 {
+		return Report{}, errNoText
+	}
+	report.setRates(time.Since(started), cpuTime()-cpuBefore)
+	report.setStages(runner, decoding, writing)
+	report.Loaded = latencyOf(latencies)
+	return report, err
 }
 
 // count takes in only the words that the model analysed, so that foreign text cannot flatter the rate.
@@ -87,7 +95,7 @@ func oneAtATime(ctx context.Context, runner *stages.Runner, source Source, entri
 			break
 		}
 		if done.Err == nil {
-			latencies = append(latencies, time.Since(done.Ack.offered))
+			latencies = append(latencies, time.Since(done.Admitted))
 		}
 	}
 	close(in)

@@ -44,7 +44,7 @@ type Report struct {
 	Stages  []StageTime `json:"stages"`
 }
 
-// Latency is the time from a decoded record to its result.
+// Latency is the time from a document entering the stages to its result.
 type Latency struct {
 	Documents int     `json:"documents"`
 	P50       float64 `json:"p50_seconds"`

@@ -8,20 +8,27 @@ import (
 	"factmill/stages/segment"
 )
 
-// Sentences cleans and segments the whole source, without a model. It fails on the first faulty record.
-func (s Source) Sentences() ([]*document.Sentence, error) {
-	var sentences []*document.Sentence
+// Each decodes the records in turn. It fails on the first faulty one.
+func (s Source) Each(use func(*document.Document)) error {
 	for entry, err := range s.entries {
 		if err != nil {
-			return nil, err
+			return err
 		}
 		next := s.item(entry, nil)
 		if next.Err != nil {
-			return nil, fmt.Errorf("%s: %w", next.Ack.position, next.Err)
+			return fmt.Errorf("%s: %w", next.Ack.position, next.Err)
 		}
-		clean.Document(next.Document)
-		segment.Document(next.Document)
-		sentences = append(sentences, next.Document.Sentences...)
+		use(next.Document)
 	}
-	return sentences, nil
+	return nil
+}
+
+// Sentences cleans and segments the whole source, without a model.
+func (s Source) Sentences() (sentences []*document.Sentence, err error) {
+	err = s.Each(func(doc *document.Document) {
+		clean.Document(doc)
+		segment.Document(doc)
+		sentences = append(sentences, doc.Sentences...)
+	})
+	return sentences, err
 }

@@ -57,9 +57,7 @@ func (s Source) entries(yield func(files.Entry, error) bool) {
 type origin struct {
 	position string
 	// unread marks an error of the file's reader, which has the position in it.
-	unread bool
-	// offered is when the record was ready for the runner, and decoding what it took to get there.
-	offered  time.Time
+	unread   bool
 	decoding time.Duration
 }
 
@@ -72,6 +70,6 @@ func (s Source) item(entry files.Entry, err error) item {
 	if err == nil {
 		next.Document, next.Err = record.NewDecoder(s.Topic).Decode(entry.Record)
 	}
-	next.Ack.offered, next.Ack.decoding = time.Now(), time.Since(started)
+	next.Ack.decoding = time.Since(started)
 	return next
 }

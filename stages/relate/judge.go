@@ -112,9 +112,9 @@ func (p proposal) query(pair *causalgf.Encoded, direction int) causalgf.Vector {
 }
 
 func (p proposal) passesGate(sketch *causalgf.Encoded) (bool, error) {
-	examples, err := p.sketches.get()
+	prototype, err := p.sketches.get()
 	for direction, fits := range p.directions {
-		if err == nil && fits && p.model.Gate(p.query(sketch, direction), examples.prototype) >= gateOdds {
+		if err == nil && fits && p.model.Gate(p.query(sketch, direction), prototype) >= gateOdds {
 			return true, nil
 		}
 	}

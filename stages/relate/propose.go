@@ -16,6 +16,8 @@ const (
 	maxGap = 30
 	// maxNounWords bounds a compound such as "type 2 diabetes".
 	maxNounWords = 3
+	// sureName is the confidence from which a name is held to its entity type.
+	sureName = 0.9
 )
 
 // end is a mention, or a noun if it has no Type.
@@ -24,6 +26,8 @@ type end struct {
 	top int
 	// personal marks "he" and "she", which later get a name. common marks words in lower case.
 	personal, common bool
+	// unsure marks a name that the extractor missed, or whose type it doubts.
+	unsure bool
 }
 
 func (e end) isValue() bool { return e.Type == "TIME" || e.Type == "MONEY" }
@@ -31,7 +35,8 @@ func (e end) isValue() bool { return e.Type == "TIME" || e.Type == "MONEY" }
 func newEnd(tokens []document.Token, mention document.Mention) end {
 	top := topOf(tokens, mention.Words)
 	word := strings.ToLower(tokens[top].Text)
-	return end{mention, top, word == "he" || word == "she", word == tokens[top].Text || tokens[top].POS == "NOUN"}
+	unsure := mention.Kind == document.Name && mention.Confidence < sureName || mention.Type == "" && tokens[top].POS == "PROPN"
+	return end{mention, top, word == "he" || word == "she", word == tokens[top].Text || tokens[top].POS == "NOUN", unsure}
 }
 
 // endAt returns what an example marks: the mention on its main word, else the longest one inside a marked name.
@@ -48,7 +53,7 @@ func endAt(sentence *document.Sentence, words document.Words) end {
 	return marked
 }
 
-// endsOf lists a sentence's mentions, and its other nouns if wanted, in the order of the text.
+// endsOf lists a sentence's mentions, the names that the extractor missed, and nouns and adjectives if wanted, in the order of the text.
 func endsOf(sentence *document.Sentence, nouns bool) []end {
 	var ends []end
 	taken := make([]bool, len(sentence.Tokens))
@@ -61,12 +66,14 @@ func endsOf(sentence *document.Sentence, nouns bool) []end {
 	isNoun := func(i int) bool {
 		return i >= 0 && !taken[i] && (sentence.Tokens[i].POS == "NOUN" || sentence.Tokens[i].POS == "PROPN")
 	}
-	for i := len(taken) - 1; nouns && i >= 0; i-- {
-		if !isNoun(i) {
+	for i := len(taken) - 1; i >= 0; i-- {
+		// An adjective can name a kind too: "a heavyweight boxer", "a Tamil film".
+		adjective := !taken[i] && sentence.Tokens[i].POS == "ADJ"
+		if !isNoun(i) && !adjective || !nouns && sentence.Tokens[i].POS != "PROPN" {
 			continue
 		}
 		words := document.Words{First: i, End: i + 1}
-		for ; isNoun(i-1) && words.End-i < maxNounWords; i-- {
+		for ; !adjective && isNoun(i-1) && words.End-i < maxNounWords; i-- {
 			words.First--
 		}
 		ends = append(ends, newEnd(sentence.Tokens, document.Mention{Words: words}))
@@ -108,7 +115,7 @@ func candidatesOf(sentence *document.Sentence, nouns bool) []candidate {
 
 // directions reports whether a type could hold from the first end to the second, and the other way round.
 func (t *Type) directions(c candidate) [2]bool {
-	if c.length > t.reach || c.negated && !t.negated || c.listed && !t.Symmetric {
+	if c.length > t.reach || c.negated && !t.negated || c.listed && !t.Symmetric && !t.listed {
 		return [2]bool{}
 	}
 	return [2]bool{t.head.admits(c.first) && t.tail.admits(c.second), t.head.admits(c.second) && t.tail.admits(c.first)}

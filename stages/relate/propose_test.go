@@ -18,11 +18,11 @@ func parsed(text string) *document.Sentence {
 		parts := append(strings.Split(word, "/"), "")
 		head, _ := strconv.Atoi(parts[1])
 		s.Tokens = append(s.Tokens, document.Token{Text: parts[0], Head: head - 1, Dep: parts[2], POS: parts[3]})
-		mention := document.Mention{Words: document.Words{First: i, End: i + 1}, Type: parts[3], Kind: document.Name}
+		mention := document.Mention{Words: document.Words{First: i, End: i + 1}, Type: parts[3], Kind: document.Name, Confidence: 1}
 		if parts[0] == "He" || parts[0] == "They" {
 			mention.Kind = document.Pronoun
 		}
-		if mention.Type != "" && mention.Type != "NOUN" {
+		if !slices.Contains([]string{"", "NOUN", "PROPN", "ADJ"}, mention.Type) {
 			s.Mentions = append(s.Mentions, mention)
 		}
 	}
@@ -58,10 +58,25 @@ func TestProposalsFollowTypesAndGrammar(t *testing.T) {
 		"Ana/4/nsubj/PER and/3/cc Orbis/1/conj/ORG lost/0/root":                                    "",
 		"Ana/2/nsubj/PER a/0/root b/2/ccomp c/3/ccomp d/4/ccomp Orbis/5/obj/ORG":                   "",
 		"Ana/2/nsubj/PER takes/0/root cough/4/compound/NOUN syrup/2/obj/NOUN Orbis/2/obl/FACILITY": "[Ana]y[cough syrup]",
+		"Ana/3/nsubj/PER is/3/cop heavyweight/0/root/ADJ":                                          "[Ana]y[heavyweight]",
 	} {
 		got := proposed(parsed(sentence), 9, typeOf("x", people, bodies), typeOf("y", people, Slot{nouns: true}))
 		if strings.Join(got, " ") != want {
 			t.Errorf("%s gave %q, want %q", sentence, got, want)
+		}
+	}
+}
+
+func TestANameInDoubtFitsAnyEndUnlessItsTypesAreListed(t *testing.T) {
+	doubted := parsed("Ana/2/nsubj/PER founded/0/root Orbis/2/obj/GPE")
+	doubted.Mentions[1].Confidence = 0.6
+	listed := bodies
+	listed.listed = true
+	strict := people
+	strict.listed = true
+	for _, sentence := range []*document.Sentence{doubted, parsed("Ana/2/nsubj/PER founded/0/root Orbis/2/obj/PROPN")} {
+		if got := proposed(sentence, 9, typeOf("loose", strict, bodies), typeOf("strict", strict, listed)); !slices.Equal(got, []string{"[Ana]loose[Orbis]"}) {
+			t.Errorf("got %q", got)
 		}
 	}
 }

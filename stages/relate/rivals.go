@@ -1,15 +1,8 @@
 package relate
 
-import (
-	"math"
+import "factmill/document"
 
-	"factmill/document"
-)
-
-// rivalMargin is how far, in log-odds, a pair must trail a rival to be dropped.
-const rivalMargin = 0.5
-
-// dropOutdone takes the confidence from each pair that shares one end with a clearly better pair
+// dropOutdone takes the confidence from each pair that shares one end with a better pair
 // of its type. Wording that states a fact also lifts the bystanders near it. Ends that "and" joins are no rivals.
 func dropOutdone(verdicts []Verdict) {
 	type group struct {
@@ -30,7 +23,7 @@ func dropOutdone(verdicts []Verdict) {
 		t := newTree(key.Sentence)
 		for _, v := range members {
 			for _, better := range members {
-				if logOdds(better.Confidence) > logOdds(v.Confidence)+rivalMargin && t.areRivals(v, better) {
+				if better.Confidence > v.Confidence && t.areRivals(v, better) {
 					outdone = append(outdone, v)
 				}
 			}
@@ -43,13 +36,11 @@ func dropOutdone(verdicts []Verdict) {
 
 func (t tree) areRivals(a, b *Verdict) bool {
 	ours, theirs := a.Head, b.Head
-	if a.Head == b.Head {
+	if a.Head.Overlaps(b.Head) {
 		ours, theirs = a.Tail, b.Tail
-	} else if a.Tail != b.Tail {
+	} else if !a.Tail.Overlaps(b.Tail) {
 		return false
 	}
 	p, linked := t.path(topOf(t.tokens, ours), topOf(t.tokens, theirs))
 	return linked && !p.joined
 }
-
-func logOdds(p float64) float64 { return math.Log(p / (1 - p)) }

@@ -1,7 +1,6 @@
 package relate
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,6 +22,8 @@ type Slot struct {
 	nominals, pronouns bool
 	// nouns admits what is no entity to the extractor, such as "insulin" or "football".
 	nouns bool
+	// listed says that the user gave the types, so that no doubt about a name lets it in.
+	listed bool
 }
 
 func (s Slot) String() string {
@@ -35,6 +36,8 @@ func (s Slot) String() string {
 
 func (s Slot) admits(e end) bool {
 	switch {
+	case e.unsure && !s.listed:
+		return true
 	case e.Type == "":
 		return s.nouns
 	case !slices.Contains(s.types, e.Type):
@@ -47,29 +50,17 @@ func (s Slot) admits(e end) bool {
 	return true
 }
 
-// readSlots asks the extractor what the examples mark. Starter types list their entity types, which saves that pass at every start.
-func (t *Type) readSlots(examples []example, extractor Extractor) error {
-	if !t.Starter {
-		sentences := make([]*document.Sentence, len(examples))
-		for i, e := range examples {
-			sentences[i] = e.Sentence
+// readSlots goes by what the extractor found where the examples have their marks.
+func (t *Type) readSlots(examples []example, schema document.Schema) {
+	var heads, tails []end
+	for _, e := range examples {
+		head, tail := endAt(e.Sentence, e.head), endAt(e.Sentence, e.tail)
+		heads, tails = append(heads, head), append(tails, tail)
+		if path, found := newTree(e.Sentence).path(head.top, tail.top); found {
+			t.negated, t.listed, t.reach = t.negated || path.negated, t.listed || path.listed, max(t.reach, min(path.length, longestReach))
 		}
-		for chunk := range slices.Chunk(sentences, 32) {
-			if err := extractor.Annotate(chunk); err != nil {
-				return err
-			}
-		}
-		var heads, tails []end
-		for _, e := range examples {
-			head, tail := endAt(e.Sentence, e.head), endAt(e.Sentence, e.tail)
-			heads, tails = append(heads, head), append(tails, tail)
-			if path, found := newTree(e.Sentence).path(head.top, tail.top); found {
-				t.negated, t.reach = t.negated || path.negated, max(t.reach, min(path.length, longestReach))
-			}
-		}
-		t.head, t.tail = slotOf(heads, extractor.Schema()), slotOf(tails, extractor.Schema())
 	}
-	return errors.Join(t.head.restrict(t.Head, extractor.Schema()), t.tail.restrict(t.Tail, extractor.Schema()))
+	t.head, t.tail = slotOf(heads, schema), slotOf(tails, schema)
 }
 
 // slotOf takes the entity types that the marks have. A name that the extractor missed tells nothing, unless it missed them all.
@@ -98,7 +89,7 @@ func (s *Slot) restrict(listed []string, schema document.Schema) (err error) {
 		return nil
 	}
 	named := slices.DeleteFunc(slices.Clone(listed), func(name string) bool { return strings.EqualFold(name, nounWord) })
-	s.nouns = len(named) < len(listed)
+	s.nouns, s.listed = len(named) < len(listed), true
 	s.types, err = entityTypes(named, schema)
 	return err
 }

@@ -141,10 +141,22 @@ func (s *Stage) starterTypes(wanted bool) (config.Relations, error) {
 
 // Annotate runs the extractor, and adds the hits of all types.
 func (s *Stage) Annotate(sentences []*document.Sentence) error {
-	if err := s.Extractor.Annotate(sentences); err != nil {
+	return s.After(s.Extractor).Annotate(sentences)
+}
+
+// After returns the stage behind another extractor, such as an adapted one. The types and their prototypes are the same.
+func (s *Stage) After(extractor stages.Model) stages.Model { return chain{extractor, s} }
+
+type chain struct {
+	stages.Model
+	stage *Stage
+}
+
+func (c chain) Annotate(sentences []*document.Sentence) error {
+	if err := c.Model.Annotate(sentences); err != nil {
 		return err
 	}
-	verdicts, err := s.Judge(sentences)
+	verdicts, err := c.stage.Judge(sentences)
 	if err != nil {
 		return err
 	}

@@ -55,7 +55,7 @@ func (p program) configure(config string) {
 
 func (p program) command(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(p.t.Context(), *binary, append(args, "--config", p.config)...)
-	cmd.Dir = servertest.Root()
+	cmd.Dir, cmd.Env = servertest.Root(), append(os.Environ(), "XDG_STATE_HOME="+filepath.Dir(p.config))
 	return cmd
 }
 

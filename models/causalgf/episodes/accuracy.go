@@ -19,15 +19,21 @@ var Tasks = []Task{{5, 1}, {5, 5}, {10, 1}, {10, 5}}
 // Pool is a corpus whose pairs were each encoded once. A vector does not depend on
 // the episode that it is in, so episodes drawn from a pool need no further pass.
 type Pool struct {
-	model        *causalgf.Model
-	corpus       pairs.Corpus
-	vectors      []causalgf.Vector
-	descriptions map[string]causalgf.Description
+	model   *causalgf.Model
+	corpus  pairs.Corpus
+	vectors []causalgf.Vector
+	// support holds each pair as an example of each of its types.
+	support map[example]causalgf.Support
+}
+
+type example struct {
+	name string
+	pair int
 }
 
 // NewPool encodes a seeded sample of perType pairs of each type, or all pairs if that is zero.
 func NewPool(ctx context.Context, model *causalgf.Model, whole pairs.Corpus, perType int, seed uint64) (*Pool, error) {
-	p := &Pool{model: model, descriptions: map[string]causalgf.Description{}}
+	p := &Pool{model: model, support: map[example]causalgf.Support{}}
 	taken := map[string]int{}
 	var marked []pairs.Marked
 	for _, i := range rand.New(rand.NewPCG(seed, 0)).Perm(len(whole.Pairs)) {
@@ -39,12 +45,6 @@ func NewPool(ctx context.Context, model *causalgf.Model, whole pairs.Corpus, per
 			taken[name]++
 		}
 		p.corpus.Pairs, marked = append(p.corpus.Pairs, pair), append(marked, pair.Marked)
-	}
-	for name := range taken {
-		var err error
-		if p.descriptions[name], err = model.Describe(whole.Label(name)); err != nil {
-			return nil, err
-		}
 	}
 	for chunk := range slices.Chunk(marked, 256) {
 		encoded, err := model.Encode(chunk)
@@ -58,7 +58,29 @@ func NewPool(ctx context.Context, model *causalgf.Model, whole pairs.Corpus, per
 			return nil, ctx.Err()
 		}
 	}
+	members, _ := p.corpus.ByType(1)
+	for name, indices := range members {
+		if err := p.addSupport(name, whole.Label(name), indices); err != nil {
+			return nil, err
+		}
+	}
 	return p, nil
+}
+
+func (p *Pool) addSupport(name, label string, indices []int) error {
+	description, err := p.model.Describe(label)
+	if err != nil {
+		return err
+	}
+	vectors := make([]causalgf.Vector, len(indices))
+	for i, at := range indices {
+		vectors[i] = p.vectors[at]
+	}
+	support, err := p.model.Support(vectors, description)
+	for i, s := range support {
+		p.support[example{name, indices[i]}] = s
+	}
+	return err
 }
 
 // Size counts the pool's pairs.
@@ -98,9 +120,9 @@ func (p *Pool) Accuracy(task Task, episodes int, seed uint64) (float64, bool) {
 }
 
 func (p *Pool) prototype(name string, support []int) causalgf.Prototype {
-	examples := make([]causalgf.Vector, len(support))
+	examples := make([]causalgf.Support, len(support))
 	for i, at := range support {
-		examples[i] = p.vectors[at]
+		examples[i] = p.support[example{name, at}]
 	}
-	return causalgf.NewPrototype(examples, p.descriptions[name])
+	return causalgf.NewPrototype(examples)
 }

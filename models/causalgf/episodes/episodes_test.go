@@ -123,7 +123,7 @@ func TestAnAblationKeepsItsFixedWeightsAndScoresWithoutTheOtherViews(t *testing.
 		t.Errorf("the weights are %v", got)
 	}
 	pool := must(NewPool(t.Context(), model, c, 1, 1))
-	own := pool.prototype("founded", []int{0})
+	own := pool.prototype(pool.corpus.Pairs[0].Types[0], []int{0})
 	if same, other := model.Effect(pool.vectors[0], own), model.Effect(pool.vectors[1], own); math.Abs(same-16) > 1e-3 || other >= same {
 		t.Errorf("a pair scores %g against itself, and another %g", same, other)
 	}

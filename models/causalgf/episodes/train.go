@@ -30,6 +30,9 @@ type Phase struct {
 	Steps   int
 	// Rate scales the learning rates at the phase's start and end.
 	Rate [2]float64
+	// PullBack, if set, first moves the encoder this share of the way back to the pretrained one, where
+	// it then stays. That undoes some of its fit to the training types, and helps with new ones.
+	PullBack float64
 }
 
 // Training is a seeded run that resumes where it stopped.
@@ -74,7 +77,27 @@ func (t Training) Run(ctx context.Context) error {
 	if err := loop.Run(ctx, phases); err != nil {
 		return err
 	}
+	if t.Variant != causalgf.Plain {
+		if err := model.FitBackground(t.sample()); err != nil {
+			return err
+		}
+	}
 	return model.Save(t.Out)
+}
+
+// sample draws the background from the pairs of the last phase, each corpus by its size.
+func (t Training) sample() []pairs.Marked {
+	const size = 3000
+	var all []pairs.Marked
+	seen := map[*pairs.Corpus]bool{}
+	for _, source := range t.Phases[len(t.Phases)-1].Sources {
+		for i := 0; i < len(source.Corpus.Pairs) && !seen[source.Corpus]; i++ {
+			all = append(all, source.Corpus.Pairs[i].Marked)
+		}
+		seen[source.Corpus] = true
+	}
+	rand.New(rand.NewPCG(t.Seed, 0)).Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+	return all[:min(len(all), size)]
 }
 
 func (t Training) start(checkpoint *train.Checkpoint) (*causalgf.Model, error) {
@@ -112,7 +135,12 @@ func (t Training) phase(index int, model *causalgf.Model) (train.Phase, error) {
 		}
 		fmt.Fprintln(plan, source.Shape, source.Corpus.Pairs)
 	}
+	var prepare func() error
+	if phase.PullBack > 0 {
+		prepare = func() error { return model.PullBack(t.EncoderDir, phase.PullBack) }
+	}
 	return train.Phase{
+		Prepare: prepare, HeadsOnly: prepare != nil,
 		Steps: phase.Steps, FirstRate: phase.Rate[0], LastRate: phase.Rate[1], Plan: fmt.Sprintf("%x", plan.Sum(nil)),
 		Loss: func(step int) (string, tensor.Tensor) {
 			sampler := samplers[step%len(samplers)]

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"factmill/document"
+	"factmill/models/corpus"
 )
 
 // HeldOut are the types of FewRel's val_wiki, which the shipped model never learns.
@@ -50,20 +51,7 @@ func Wikipedia(dir string) (Corpus, error) {
 	return c, nil
 }
 
-type article struct {
-	Sentences [][]string `json:"sents"`
-	Entities  [][]struct {
-		Type     string
-		Pos      [2]int
-		Sentence int `json:"sent_id"`
-	} `json:"vertexSet"`
-	Facts []struct {
-		Property string `json:"r"`
-		Head     int    `json:"h"`
-		Tail     int    `json:"t"`
-		Evidence []int
-	} `json:"labels"`
-}
+type article corpus.DocRED
 
 // pairsIn leaves out pairs with a held-out type in either direction, and facts that the sentence may not state.
 func (a article) pairsIn(number int, labels map[string]string) []Pair {

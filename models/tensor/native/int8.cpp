@@ -61,6 +61,25 @@ template <Side side> float row_step(const float *row, int64_t depth) {
   return std::max(std::max(step[0], step[1]), std::max(step[2], step[3])) + 0.f * (step[0] + step[2]);
 }
 
+__m256 hadamard(__m256 x) {
+  x = neighbours(x) + x * _mm256_setr_ps(1, -1, 1, -1, 1, -1, 1, -1);
+  x = _mm256_permute_ps(x, 0b01001110) + x * _mm256_setr_ps(1, 1, -1, -1, 1, 1, -1, -1);
+  return halves_swapped(x) + x * _mm256_setr_ps(1, 1, 1, 1, -1, -1, -1, -1);
+}
+
+// rotate spreads each value over its 16 neighbours. Done to both sides it leaves their product as it
+// is, and BERT's few huge activations no longer set the step for a whole row. The result lasts until the next call.
+const float *rotate(const float *row, int64_t depth) {
+  thread_local std::vector<float> memory;
+  memory.resize(std::max<size_t>(memory.size(), depth));
+  float *rotated = memory.data();
+  for (int64_t k = 0; k < depth; k += 16) {
+    const __m256 a = hadamard(_mm256_loadu_ps(row + k) * .25f), b = hadamard(_mm256_loadu_ps(row + k + 8) * .25f);
+    _mm256_storeu_ps(rotated + k, a + b), _mm256_storeu_ps(rotated + k + 8, a - b);
+  }
+  return rotated;
+}
+
 // quantise_row hands each 32 bytes to put, with zeros up to the end of the last block.
 template <Side side, class Put> float quantise_row(const float *row, int64_t depth, Put put) {
   const float step = row_step<side>(row, depth), units = 1 / step;
@@ -210,14 +229,15 @@ struct Product {
 
 } // namespace
 
-// A packed matrix is panels of 16 columns and then a step per column. Each block of
-// a panel starts with the sums that take the left side's 128 back out, modulo 2¹⁶.
-size_t packed_size(Matrix m) { return m.count / panel_columns * groups_of(m.depth, block) * panel_block_bytes + m.count * sizeof(float); }
+// A packed matrix is panels of 16 columns, a step per column, and a byte that says whether it is rotated.
+// Each block of a panel starts with the sums that take the left side's 128 back out, modulo 2¹⁶.
+size_t packed_size(Matrix m) { return m.count / panel_columns * groups_of(m.depth, block) * panel_block_bytes + m.count * sizeof(float) + 1; }
 
 void pack(Matrix m, void *packed, int threads) {
   uint8_t *panels = static_cast<uint8_t *>(packed);
   const int64_t blocks = groups_of(m.depth, block), all_blocks = m.count / panel_columns * blocks;
   float *column_steps = reinterpret_cast<float *>(panels + all_blocks * panel_block_bytes);
+  panels[packed_size(m) - 1] = !m.transposed;
   auto place = [=](int64_t k, int64_t column) {
     return panels + (column / panel_columns * blocks + k / block) * panel_block_bytes + (4 + k % block) * panel_columns + column % panel_columns * 4;
   };
@@ -226,7 +246,7 @@ void pack(Matrix m, void *packed, int threads) {
   } else {
 #pragma omp parallel for num_threads(threads) if (threads > 1)
     for (int64_t column = 0; column < m.count; column++) {
-      column_steps[column] = quantise_row<right_side>(m.data + column * m.depth, m.depth, [&](int64_t k, __m256i bytes) {
+      column_steps[column] = quantise_row<right_side>(rotate(m.data + column * m.depth, m.depth), m.depth, [&](int64_t k, __m256i bytes) {
         uint8_t *to = place(k, column);
         for (int i = 0; i < 8; i++) std::memcpy(to + i * 4 * panel_columns, reinterpret_cast<const uint8_t *>(&bytes) + 4 * i, 4);
       });
@@ -243,7 +263,7 @@ void pack(Matrix m, void *packed, int threads) {
 void multiply(Matrix m, const void *packed, int64_t columns, const float *bias, bool gelu, float *out, int threads) {
   const Product product{static_cast<const uint8_t *>(packed), bias, columns, groups_of(m.depth, block), gelu};
   const int64_t row_bytes = product.blocks * block;
-  if (m.transposed) {
+  if (m.transposed) { // only ever with a transposed right side, which is not rotated
     std::vector<uint8_t> memory(groups_of(m.count, group_rows) * group_rows * row_bytes);
     std::vector<float> row_steps(m.count);
     quantise_columns<left_side>(m, row_steps.data(), [&](int64_t k, int64_t row, __m256i bytes) {
@@ -255,6 +275,7 @@ void multiply(Matrix m, const void *packed, int64_t columns, const float *bias, 
     }
     return;
   }
+  const bool rotated = product.right[packed_size({nullptr, columns, m.depth, false}) - 1];
 #pragma omp parallel num_threads(threads) if (threads > 1)
   {
     std::vector<uint8_t> memory(chunk_rows * row_bytes);
@@ -264,7 +285,8 @@ void multiply(Matrix m, const void *packed, int64_t columns, const float *bias, 
       const int64_t rows = std::min(chunk_rows, m.count - first);
       for (int64_t row = 0; row < rows; row++) {
         uint8_t *start = &memory[row / tile_rows * tile_rows * row_bytes + row % tile_rows * block];
-        row_steps[row] = quantise_row<left_side>(m.data + (first + row) * m.depth, m.depth, [&](int64_t k, __m256i bytes) {
+        const float *values = m.data + (first + row) * m.depth;
+        row_steps[row] = quantise_row<left_side>(rotated ? rotate(values, m.depth) : values, m.depth, [&](int64_t k, __m256i bytes) {
           store(start + k / block * block * tile_rows + k % block, bytes);
         });
       }

@@ -1,0 +1,138 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+
+	method "factmill/models/adapt"
+	"factmill/models/corpus"
+	"factmill/stages/adapt"
+	"factmill/stages/adapt/buffer"
+	"factmill/stages/offline"
+)
+
+// leastAdaptSentences is the fewest that leave the gates something to judge by.
+const leastAdaptSentences = 50
+
+type adaptFlags struct {
+	out, version, labels string
+	source               []string
+	seed                 uint64
+	threads              int
+	force                bool
+}
+
+func newAdaptCommand(a *app) *cobra.Command {
+	var flags adaptFlags
+	cmd := &cobra.Command{
+		Use:   "adapt FILE… --out DIR",
+		Short: "Adapt the model to the unlabelled text in files",
+		Long: `Adapts the shipped model, or --model, to the documents in files, as the service
+does for a target domain. It needs no other data. A model that fails a gate is not written.`,
+		Example: "  factmill adapt posts.jsonl --out forum-model\n  factmill extract --model forum-model posts.jsonl",
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if len(paths) == 0 {
+				return errors.New(`adapt needs a file, or "-" for standard input: factmill adapt posts.jsonl --out DIR`)
+			}
+			return a.adapt(cmd, paths, flags)
+		},
+	}
+	addSourceFlags(cmd)
+	addModelFlags(cmd)
+	addThreadsFlag(cmd, &flags.threads)
+	addSettingFlag(cmd, "steps", "adapt.method.steps", "train for `N` steps")
+	addSettingFlag(cmd, "graph", "adapt.method.graph", "use this `GRAPH` for IrDA: chain, full, pair-task, pair-dom or none")
+	cmd.Flags().StringVar(&flags.out, "out", "", "write the model to `DIR`")
+	cmd.Flags().StringVar(&flags.version, "name", "", "the model `VERSION` that rows will show (default: from the weights' hash)")
+	cmd.Flags().StringArrayVar(&flags.source, "source", nil, "keep the model right on the documents in `FILE` (default: bundled sentences)")
+	cmd.Flags().StringVar(&flags.labels, "labels", "", "let the labelled target sentences in `FILE` be the deciding gate")
+	cmd.Flags().Uint64Var(&flags.seed, "seed", 1, "seed for batches and dropout")
+	cmd.Flags().BoolVar(&flags.force, "force", false, "write the model even if it fails a gate")
+	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	return cmd
+}
+
+func (a *app) adapt(cmd *cobra.Command, paths []string, flags adaptFlags) error {
+	attempt, err := a.readAttempt(cmd, paths, flags)
+	if err != nil {
+		return err
+	}
+	if attempt.Base, err = a.loadJoint(flags.threads); err != nil {
+		return err
+	}
+	defer attempt.Base.Close()
+	if attempt.SourceLabels, err = adapt.ReadLabels(a.config.Adapt.SourceLabels, attempt.Base); err != nil {
+		return err
+	}
+	if attempt.TargetLabels, err = adapt.ReadLabels(flags.labels, attempt.Base); err != nil {
+		return err
+	}
+	bar := newBar(cmd, attempt.Method.Steps, "adapting")
+	attempt.Progress = func() { _ = bar.Add(1) }
+	model, verdict, err := attempt.Run(cmd.Context())
+	if err != nil {
+		return err
+	}
+	if model != nil {
+		defer model.Close()
+	}
+	if model == nil || verdict.Gate != method.Passed && !flags.force {
+		return fmt.Errorf("the adapted model fails the gate %s, so it was not written: %s", verdict.Gate, verdict.Reason)
+	}
+	model.Manifest.Version = flags.version
+	if err := model.Save(flags.out); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(cmd.ErrOrStderr(), "gates: %s: %s\nwrote the model: use it with --model %s\n", verdict.Gate, verdict.Reason, flags.out)
+	return err
+}
+
+func (a *app) readAttempt(cmd *cobra.Command, paths []string, flags adaptFlags) (attempt adapt.Attempt, err error) {
+	attempt = adapt.Attempt{Method: a.config.Adapt.Method, Seed: flags.seed}
+	source, err := a.newSource(cmd, paths)
+	if err != nil {
+		return attempt, err
+	}
+	target, err := a.sample(source)
+	if err != nil {
+		return attempt, err
+	}
+	count := target.Count(time.Time{})
+	if count < leastAdaptSentences {
+		return attempt, fmt.Errorf("the input has %d distinct English sentences outside quotes, and adapting needs %d; a few thousand work well", count, leastAdaptSentences)
+	}
+	_, _ = fmt.Fprintf(cmd.ErrOrStderr(), "adapting to %d sentences in %d steps\n", count, attempt.Method.Steps)
+	known, err := a.sample(offline.Source{Paths: flags.source, Stdin: cmd.InOrStdin()})
+	attempt.Target, attempt.Source = target.Entries(), known.Entries()
+	return attempt, err
+}
+
+// sample reads files into a buffer. The user chose them, so no author or site is held back.
+func (a *app) sample(source offline.Source) (*buffer.Buffer, error) {
+	limits := buffer.Unlimited
+	limits.Sentences = a.config.Adapt.Buffer.Sentences
+	b := buffer.New(limits)
+	return b, source.Each(b.Offer)
+}
+
+// unlabelled returns a sample of the sentences in files.
+func (a *app) unlabelled(cmd *cobra.Command, paths []string) (examples []corpus.Example, err error) {
+	b, err := a.sample(offline.Source{Paths: paths, Stdin: cmd.InOrStdin()})
+	for _, entry := range b.Entries() {
+		examples = append(examples, corpus.Unlabelled(entry.Words())...)
+	}
+	if err == nil && len(paths) > 0 && len(examples) == 0 {
+		err = errors.New("--target has no English sentences")
+	}
+	return examples, err
+}
+
+// newBar shows progress on a terminal.
+func newBar(cmd *cobra.Command, steps int, description string) *progressbar.ProgressBar {
+	return progressbar.NewOptions(steps, progressbar.OptionSetWriter(cmd.ErrOrStderr()), progressbar.OptionSetVisibility(isTerminal(cmd.ErrOrStderr())),
+		progressbar.OptionSetDescription(description), progressbar.OptionShowCount(), progressbar.OptionClearOnFinish())
+}

@@ -1,0 +1,90 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"factmill/models/tensor"
+	"factmill/stages"
+	"factmill/stages/offline"
+	"factmill/stages/tune"
+)
+
+func newTuneCommand(a *app) *cobra.Command {
+	var sweep tune.Sweep
+	var length time.Duration
+	cmd := &cobra.Command{
+		Use:   "tune FILE...",
+		Short: "Find the batch settings with the most throughput within a latency",
+		Long: `Tries workers, threads, batch sizes, queue sizes and waits on the first documents
+of your files, at full load, and prints the best as YAML. The latency is a
+document's time in the stages at p99; indexing comes on top. Run it on a host
+like those that serve, with nothing else at work.`,
+		Example: "  factmill tune articles.jsonl --latency 500ms > tuned.yaml",
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if len(paths) == 0 {
+				return errors.New(`tune needs a file, or "-" for standard input: factmill tune articles.jsonl --latency 500ms`)
+			}
+			if sweep.Latency <= 0 || length <= 0 {
+				return errors.New("--latency and --trial must be above zero, such as 500ms")
+			}
+			return a.tune(cmd, paths, sweep, length)
+		},
+	}
+	cmd.Flags().DurationVar(&sweep.Latency, "latency", time.Second, "the most `TIME` that a document may take, at p99")
+	cmd.Flags().DurationVar(&length, "trial", 4*time.Second, "try each setting for about this `TIME`")
+	cmd.Flags().BoolVar(&sweep.Full, "full", false, "try every combination, which takes about five times as long")
+	addSourceFlags(cmd)
+	addModelFlags(cmd)
+	addRelationsFlag(cmd)
+	return cmd
+}
+
+func (a *app) tune(cmd *cobra.Command, paths []string, sweep tune.Sweep, length time.Duration) error {
+	source, err := a.newSource(cmd, paths)
+	if err != nil {
+		return err
+	}
+	model, err := a.openModel()
+	if err != nil {
+		return err
+	}
+	defer model.Close()
+	sweep.Grid = tune.NewGrid(model.Device() != tensor.CPU.String(), runtime.GOMAXPROCS(0), sweep.Latency)
+	runnerFor := func(s tune.Settings) (*stages.Runner, error) {
+		tensor.SetThreads(s.Threads)
+		return stages.New(s.Apply(a.config), stages.Options{Model: model, Device: model.Device()})
+	}
+	runner, err := runnerFor(sweep.Start())
+	if err != nil {
+		return err
+	}
+	sample, err := offline.NewSample(cmd.Context(), runner, source, length)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "up to %d trials on %s\n", sweep.MostTrials(), counted(sample.Documents(), "document"))
+	done := 0
+	sweep.Measure = func(ctx context.Context, s tune.Settings) (trial tune.Trial, err error) {
+		if runner, err = runnerFor(s); err != nil {
+			return trial, err
+		}
+		report, err := sample.Measure(ctx, runner)
+		trial = tune.Trial{Settings: s, WordsPerSecond: report.WordsPerSecond, P99: time.Duration(report.Loaded.P99 * float64(time.Second))}
+		if done++; err == nil {
+			fmt.Fprintf(cmd.ErrOrStderr(), "%3d  %s\n", done, trial)
+		}
+		return trial, err
+	}
+	trials, err := sweep.Run(cmd.Context())
+	if err == nil {
+		_, err = io.WriteString(cmd.OutOrStdout(), tune.Report(trials, sweep.Latency))
+	}
+	return err
+}
