@@ -27,6 +27,8 @@ const (
 	// anchorWeight pulls what the heads read of source text towards what they read in the base model.
 	anchorWeight = 0.1
 	maskedWeight = 0.1
+	// sourceWeight counts the base model's answers on source text more than the guesses on target text.
+	sourceWeight = 2
 )
 
 // Method says what the target half of a step teaches.
@@ -34,7 +36,7 @@ type Method struct {
 	// Graph and Lambda are IrDA's.
 	Graph  string
 	Lambda float64
-	// SelfTraining learns the averaged model's labels from disturbed copies of the sentences.
+	// SelfTraining learns the averaged model's entities and triggers from disturbed copies of the sentences.
 	SelfTraining bool
 	// MaskedWords guesses hidden words.
 	MaskedWords bool
@@ -45,7 +47,7 @@ type Method struct {
 type Round struct {
 	Method
 	Base *joint.Model
-	// Source is what the model must not forget. Base labels the examples that have no labels.
+	// Source is what the model must not forget. Without labels, it learns Base's answers.
 	Source, Target []corpus.Example
 	Steps          int
 	Seed           uint64
@@ -117,39 +119,47 @@ func (l *learner) learn(ctx context.Context) (err error) {
 
 func (l *learner) step(adam *train.Optimizer, done int) error {
 	source, target := l.source.Draw(halfPieces, l.random), l.target.Draw(halfPieces, l.random)
-	if err := label(l.Base, source, sourceSlant, l.random); err != nil {
-		return err
-	}
 	for i := range source {
 		source[i].Words = train.Recase(source[i].Words, l.random)
 	}
-	var anchor []float32
-	if err := tensor.Infer(l.Base.Device, func() { anchor = l.Base.Read(source).Features().Floats() }); err != nil {
+	var base da4jie.Opinion
+	err := tensor.Infer(l.Base.Device, func() { base = l.Base.Read(source).Opinion() })
+	if err == nil && l.SelfTraining {
+		target, err = selfLabelled(l.average, target, l.random)
+	}
+	if err != nil {
 		return err
 	}
-	plain := corpus.WordsOf(target)
-	if l.SelfTraining {
-		if err := label(l.average, target, targetSlant, l.random); err != nil {
-			return err
-		}
-		disturb(target, l.random)
-	}
 	rate := min(1, float64(done+1)/warmUpSteps)
-	_, err := adam.Step(done, rate*encoderRate, rate*headRate, func() tensor.Tensor {
-		known := l.student.Read(source)
-		drift := known.Features().Reshape(-1).Sub(tensor.FromFloats(anchor, len(anchor)))
-		loss := known.Loss(source).Add(drift.Mul(drift).Total().Scale(anchorWeight))
-		if l.SelfTraining || l.Graph != da4jie.NoGraph {
-			unknown := l.student.Read(target)
-			loss = loss.Add(unknown.Loss(target)).Add(l.adversary.Loss(known, unknown, float64(done)/float64(l.Steps)))
-		}
-		if l.MaskedWords {
-			loss = loss.Add(l.student.MaskedLoss(plain, l.guess, l.random).Scale(maskedWeight))
-		}
-		return loss
+	_, err = adam.Step(done, rate*encoderRate, rate*headRate, func() tensor.Tensor {
+		// With dropout the student would learn to make up for it, and then find too much without it.
+		var known da4jie.Pass
+		tensor.WithoutDropout(func() { known = l.student.Read(source) })
+		return l.sourceLoss(known, source, base).Add(l.targetLoss(known, target, float64(done)/float64(l.Steps)))
 	})
 	if err != nil {
 		return err
 	}
 	return l.average.MoveToward(l.student, min(1, 1/(memory*float64(l.Steps))))
+}
+
+// sourceLoss goes by labels where there are any, and otherwise by the base model.
+func (l *learner) sourceLoss(known da4jie.Pass, source []corpus.Example, base da4jie.Opinion) tensor.Tensor {
+	anchor := known.Drift(base).Scale(anchorWeight)
+	if slices.ContainsFunc(source, corpus.Example.HasFacts) {
+		return anchor.Add(known.Loss(source))
+	}
+	return anchor.Add(known.Imitate(base).Scale(sourceWeight))
+}
+
+func (l *learner) targetLoss(known da4jie.Pass, target []corpus.Example, done float64) tensor.Tensor {
+	loss := tensor.Zeros(1)
+	if l.MaskedWords {
+		loss = l.student.MaskedLoss(corpus.WordsOf(target), l.guess, l.random).Scale(maskedWeight)
+	}
+	if l.SelfTraining || l.Graph != da4jie.NoGraph {
+		unknown := l.student.Read(target)
+		loss = loss.Add(unknown.Loss(target)).Add(l.adversary.Loss(known, unknown, done))
+	}
+	return loss
 }

@@ -27,18 +27,6 @@ func (m *Extractor) Read(e encoder.Encoding, trees [][]corpus.Arc) Pass {
 // Sentences counts the batch's sentences.
 func (p Pass) Sentences() int { return len(p.b.trees) }
 
-// Features returns what all heads read: [words, hidden], without padding.
-func (p Pass) Features() tensor.Tensor {
-	shape := p.b.x.Shape()
-	var real []int64
-	for row, tree := range p.b.trees {
-		for word := range tree {
-			real = append(real, int64(row*shape[1]+word))
-		}
-	}
-	return p.b.beforeDropout.Reshape(-1, shape[2]).Rows(real)
-}
-
 // Loss sums the losses of both CRFs and the four heads. Whatever an example
 // leaves unmarked costs nothing. Its labels must be in the schema.
 func (p Pass) Loss(examples []corpus.Example) tensor.Tensor {

@@ -32,6 +32,13 @@ func Infer(device Device, work func()) error { return run(device, false, 0, work
 // Train runs work with gradients, and with dropout drawn from seed.
 func Train(device Device, seed uint64, work func()) error { return run(device, true, seed, work) }
 
+// WithoutDropout runs a part of a Train session as Infer would, but with gradients.
+func WithoutDropout(work func()) {
+	C.fm_use_dropout(0)
+	defer C.fm_use_dropout(1)
+	work()
+}
+
 func run(device Device, training bool, seed uint64, work func()) (err error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()

@@ -53,7 +53,7 @@ void fm_enter(int device, int precision, int training, uint64_t seed) {
     at::init_num_threads();
   }
   session.open = true, session.training = training, session.device = device, session.random = seed;
-  session.precision = Precision(precision);
+  session.precision = Precision(precision), session.drops = training;
   c10::GradMode::set_enabled(training);
   if (device >= 0) {
     GUARDED(at::globalContext().lazyInitDevice(at::kCUDA); c10::impl::VirtualGuardImpl cuda(at::kCUDA);
@@ -117,10 +117,12 @@ void *fm_from_data(const void *data, const int64_t *shape, int rank, int dtype) 
   return nullptr;
 }
 
+void fm_use_dropout(int on) { session.drops = on && session.training; }
+
 // libtorch's CPU generator is slow and shared by all threads; this one is the session's own.
 void *fm_dropout(void *t, double rate) {
   GUARDED(
-      if (!session.training || session.device >= 0 || rate == 0) return handle(at::dropout(of(t), rate, session.training));
+      if (!session.drops || session.device >= 0 || rate == 0) return handle(at::dropout(of(t), rate, session.drops));
       auto mask = at::empty(of(t).sizes(), at::kFloat); float *out = mask.data_ptr<float>();
       const float scale = 1 / (1 - rate); const uint16_t cut = rate * 65536; uint64_t bits = 0;
       for (int64_t i = 0, n = mask.numel(); i < n; i++, bits >>= 16) {

@@ -27,6 +27,8 @@ void *fm_from_data(const void *data, const int64_t *shape, int rank, int dtype);
 void *fm_linear(void *x, void *weight, void *bias, int gelu);
 // fm_attend returns the context, and leaves the probabilities in a second handle. It needs the int8 precision.
 void *fm_attend(void *queries, void *keys, void *values, const int64_t *lengths, int sequences, int heads, void **totals);
+// fm_use_dropout lasts until the session ends.
+void fm_use_dropout(int on);
 void *fm_dropout(void *t, double rate);
 void *fm_bag_mean(void *table, void *rows, void *offsets);
 

@@ -21,7 +21,7 @@ extern thread_local char *torch_last_err;
 enum Precision { full_precision, int8_precision, half_precision };
 
 struct Session {
-  bool open = false, training = false;
+  bool open = false, training = false, drops = false;
   int device = -1, threads = 0;
   Precision precision = full_precision;
   uint64_t random = 0;
