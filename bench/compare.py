@@ -27,8 +27,12 @@ def seconds(work: Callable[[], object]) -> float:
 def time_spacy(texts: list[str]) -> float:
     nlp = spacy.load("en_core_web_sm")
     nlp(texts[0])
-    # Its default batch is meant for short texts, so it gets the best of several.
-    return min(seconds(lambda: list(nlp.pipe(texts, batch_size=size))) for size in (1, 4, 16))
+
+    def in_batches(size: int) -> float:
+        return seconds(lambda: list(nlp.pipe(texts, batch_size=size)))
+
+    # Its default batch is meant for short texts, so it gets the better of two smaller ones.
+    return min(in_batches(1), in_batches(8))
 
 
 def time_ner(sentences: list[str]) -> float:

@@ -24,11 +24,8 @@ func dropErased(ctx context.Context, b *buffer.Buffer, indices *elastic.Indices)
 
 // Forget takes erased documents out of the buffers on this host, which a stopped service would keep.
 func Forget(ctx context.Context, cfg config.Config, indices *elastic.Indices) error {
-	dir, err := cfg.AdaptDir()
-	if err != nil {
-		return nil // A host with no such folder has no buffers.
-	}
 	var faults []error
+	dir, _ := cfg.AdaptDir() // A host with no such folder has no buffers.
 	domains, _ := os.ReadDir(dir)
 	for _, domain := range domains {
 		path := buffer.Path(dir, domain.Name())

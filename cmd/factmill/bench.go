@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"factmill/models/tensor"
 	"factmill/stages/offline"
 )
 
@@ -59,6 +60,8 @@ func (a *app) bench(cmd *cobra.Command, paths []string, alone int) (offline.Repo
 	startup := time.Since(started)
 	report, err := offline.Bench(cmd.Context(), runner, source, alone)
 	report.Model, report.Device = model.Version(), model.Device()
+	device, _ := tensor.ChooseDevice(model.Device(), a.config.Model.Precision) // the model was loaded on it
+	report.Precision = device.Precision.String()
 	report.Threads, report.StartupSeconds = a.config.Model.Threads, startup.Seconds()
 	return report, err
 }

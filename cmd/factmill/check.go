@@ -14,7 +14,10 @@ func newCheckCommand(a *app) *cobra.Command {
 		Short: "Test the config, the model, the topics, the indices and the permissions",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			open := func() (service.Model, error) { return a.openModel() }
+			open := func() (service.Model, error) {
+				model, _, err := a.openServing()
+				return model, err
+			}
 			total, failed := 0, 0
 			for finding := range service.Check(cmd.Context(), a.config, open) {
 				verdict, detail := "ok", finding.Found

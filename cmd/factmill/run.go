@@ -80,7 +80,17 @@ func (a *app) serve(ctx context.Context, job service.Job) error {
 	return nil
 }
 
-func (a *app) newService(job service.Job) (*service.Service, *relate.Stage, error) {
+func (a *app) newService(job service.Job) (s *service.Service, model *relate.Stage, err error) {
+	if model, job.Adapter, err = a.openServing(); err != nil {
+		return nil, nil, err
+	}
+	slog.Info("loaded the model", "version", model.Version(), "device", model.Device(), "relation_types", model.Names())
+	s, err = service.New(a.config, model, job)
+	return s, model, err
+}
+
+// openServing loads the base model, and the adapted ones that serve beside it.
+func (a *app) openServing() (*relate.Stage, service.Adapter, error) {
 	extractor, err := a.openExtractor()
 	if err != nil {
 		return nil, nil, err
@@ -89,12 +99,8 @@ func (a *app) newService(job service.Job) (*service.Service, *relate.Stage, erro
 	if err != nil {
 		return nil, nil, err
 	}
-	slog.Info("loaded the model", "version", model.Version(), "device", model.Device(), "precision", extractor.Joint().Device.Precision, "relation_types", model.Names())
-	if job.Adapter, err = a.newAdapter(extractor.Joint(), model); err != nil {
-		return nil, nil, err
-	}
-	s, err := service.New(a.config, model, job)
-	return s, model, err
+	adapter, err := a.newAdapter(extractor.Joint(), model)
+	return model, adapter, err
 }
 
 // newAdapter returns nil if there is nothing to adapt to, or nowhere to keep the versions.

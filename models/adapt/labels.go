@@ -12,9 +12,8 @@ import (
 )
 
 const (
-	// Away from its source, a model takes capitals for names too readily, and misses
-	// events. These are added to the log-odds of the teacher's finds.
-	entitySlant, eventSlant = -0.5, 0.4
+	// entitySlant is added to the log-odds of the teacher's entities. Away from its source, a model takes capitals for names too readily.
+	entitySlant = -0.5
 	// sharpness multiplies the log-odds, which settles some of the teacher's doubt.
 	sharpness = 2
 	// hiddenShare of the words are hidden from the student, so that it has to learn from the rest.
@@ -38,7 +37,7 @@ func selfLabelled(teacher *joint.Model, examples []corpus.Example, random *rand.
 			}
 		}
 		for _, event := range analysis.Events {
-			if takes(event.Confidence, eventSlant) {
+			if takes(event.Confidence, 0) {
 				e.Events = append(e.Events, corpus.Event{Trigger: event.Trigger, Type: event.Type})
 			}
 		}

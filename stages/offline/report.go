@@ -18,6 +18,7 @@ type Report struct {
 	// The caller, who loaded the model, sets these.
 	Model          string  `json:"model"`
 	Device         string  `json:"device"`
+	Precision      string  `json:"precision"`
 	Threads        int     `json:"threads"`
 	StartupSeconds float64 `json:"startup_seconds"`
 
@@ -88,7 +89,7 @@ func (r Report) WriteText(w io.Writer) error {
 			row(label, "p50 %s ms, p99 %s ms %s", whole(1000*l.P50), whole(1000*l.P99), how)
 		}
 	}
-	row("model", "%s on %s, loaded in %.1f s; workers %d, threads each %d", r.Model, r.Device, r.StartupSeconds, r.Workers, r.Threads)
+	row("model", "%s on %s in %s, loaded in %.1f s; workers %d, threads each %d", r.Model, r.Device, r.Precision, r.StartupSeconds, r.Workers, r.Threads)
 	row("input", "%s documents, %s sentences, %s words", whole(float64(r.Documents)), whole(float64(r.Sentences)), whole(float64(r.Words)))
 	row("time", "%.2f s, with %.2f s of CPU", r.Seconds, r.CPUSeconds)
 	row("throughput", "%s words/s, %.1f documents/s, %s words per CPU second", whole(r.WordsPerSecond), r.DocumentsPerSecond, whole(r.WordsPerCPUSecond))

@@ -28,7 +28,7 @@ func NewSample(ctx context.Context, runner *stages.Runner, source Source, length
 		if err != nil {
 			return s, err
 		}
-		if all, size = append(all, entry), size+len(entry.Record.Value); size > maxSampleBytes {
+		if all, size = append(all, entry), size+len(entry.Value); size > maxSampleBytes {
 			break
 		}
 	}

@@ -11,6 +11,8 @@
 #include <c10/core/impl/VirtualGuardImpl.h>
 #include <malloc.h>
 #include <map>
+#include <mutex>
+#include <optional>
 #include <utility>
 
 thread_local Session session;
@@ -24,14 +26,30 @@ std::atomic<int> wanted_threads{1};
 const int allocator_tuned = mallopt(M_MMAP_THRESHOLD, 32 << 20) + mallopt(M_TRIM_THRESHOLD, 128 << 20) +
                             mallopt(M_ARENA_MAX, 1);
 
-// Each thread has a stream of its own, so that one worker's copies and decoding
-// overlap another's arithmetic. The virtual interface needs no CUDA headers.
-c10::Stream own_stream(int device) {
-  thread_local std::map<int, c10::Stream> streams;
-  if (!streams.count(device)) {
-    streams.emplace(device, c10::impl::VirtualGuardImpl(at::kCUDA).getStreamFromGlobalPool(at::Device(at::kCUDA, device)));
-  }
-  return streams.at(device);
+// Each session has a stream of its own, so that one worker's copies and decoding overlap another's
+// arithmetic. Streams are reused, because libtorch caches GPU memory for each. The virtual interface needs no CUDA headers.
+std::mutex streams_lock;
+std::map<int, std::vector<c10::Stream>> idle_streams;
+thread_local std::optional<c10::Stream> stream;
+
+void take_stream(int index) {
+  at::globalContext().lazyInitDevice(at::kCUDA);
+  const c10::impl::VirtualGuardImpl cuda(at::kCUDA);
+  const at::Device device(at::kCUDA, index);
+  cuda.setDevice(device);
+  std::lock_guard lock(streams_lock);
+  auto &idle = idle_streams[index];
+  if (idle.empty()) idle.push_back(cuda.getStreamFromGlobalPool(device));
+  stream = idle.back();
+  idle.pop_back();
+  cuda.exchangeStream(*stream);
+}
+
+void return_stream() {
+  if (!stream) return;
+  std::lock_guard lock(streams_lock);
+  idle_streams[stream->device_index()].push_back(*stream);
+  stream.reset();
 }
 
 uint64_t splitmix() {
@@ -56,20 +74,19 @@ void fm_enter(int device, int precision, int training, uint64_t seed) {
   session.precision = Precision(precision), session.drops = training;
   c10::GradMode::set_enabled(training);
   if (device >= 0) {
-    GUARDED(at::globalContext().lazyInitDevice(at::kCUDA); c10::impl::VirtualGuardImpl cuda(at::kCUDA);
-            cuda.setDevice(at::Device(at::kCUDA, device)); cuda.exchangeStream(own_stream(device));
-            if (training) at::manual_seed(seed);)
+    GUARDED(take_stream(device); if (training) at::manual_seed(seed);)
   }
 }
 
 void finish_stream() {
-  if (session.device >= 0) own_stream(session.device).synchronize();
+  if (stream) stream->synchronize();
 }
 
 void fm_leave() {
   // What this session wrote may next be read, or freed, from another stream.
   GUARDED(finish_stream();)
   fm_release(0, nullptr, 0);
+  return_stream();
   session.open = false;
 }
 
