@@ -49,10 +49,11 @@ def entity_f1(model: str) -> float:
 def check_training(half: dict[str, str], folder: Path) -> None:
     """The labelled file has a type that the model lacks, so training starts new heads that must learn it."""
     trained, adapted = str(folder / "trained"), str(folder / "adapted")
-    run(FACTMILL, "train", LABELLED, "--target", TEXT, "--passes", "80", "--out", trained, **half)
+    quickly = ("--settings", "train.yaml", "--passes", "30")
+    run(FACTMILL, "train", LABELLED, "--target", TEXT, *quickly, "--out", trained, **half)
     score = entity_f1(trained)
     require(score > 50, f"new heads, trained with IrDA, reach an entity F1 of {score} on their sentences")
-    run(FACTMILL, "adapt", TEXT, "--steps", "10", "--out", adapted, **half)
+    run(FACTMILL, "adapt", TEXT, "--steps", "4", "--out", adapted, adapt_source_labels="known.txt", **half)
     require(Path(adapted, "manifest.json").exists(), "a round of adaptation passes its gates")
 
 

@@ -105,14 +105,14 @@ func (a Attempt) chooseSource(round *method.Round, gates *method.Gates) error {
 	return nil
 }
 
-// holdOut splits by document, so that the gates see no neighbour of a training sentence. One long document is split itself.
+// holdOut splits by document, so that the gates see no neighbour of a training sentence. Few or long documents are split themselves.
 func holdOut(entries []buffer.Entry) (training, heldOut []corpus.Example) {
 	var parts [][]corpus.Example
 	for _, entry := range entries {
 		parts = append(parts, corpus.Unlabelled(entry.Words()))
 	}
-	if len(parts) < 4*heldOutEvery {
-		parts = slices.Collect(slices.Chunk(slices.Concat(parts...), 1))
+	if all := slices.Concat(parts...); len(parts) < 4*heldOutEvery || len(all)/len(parts) > heldOutSentences/heldOutEvery {
+		parts = slices.Collect(slices.Chunk(all, 1))
 	}
 	for i, part := range parts {
 		if i%heldOutEvery == 1 && len(heldOut)+len(part) <= heldOutSentences {

@@ -30,7 +30,7 @@ const (
 var (
 	shipped = []string{"models/weights/base", "models/causalgf/base"}
 	// read lists the other text that the check reads.
-	read = []string{"stages/relate/starter.yaml", "deploy/gpucheck/labelled.txt"}
+	read = []string{"stages/relate/starter.yaml", "deploy/gpucheck/labelled.txt", "models/recipe/sentences/news-01.txt"}
 )
 
 func must[T any](value T, err error) T {
@@ -62,16 +62,16 @@ func main() {
 	writeOverlay(work, cut)
 }
 
-// writeText makes documents of the bundled sentences that the gates use, and returns the words of them all.
+// writeText makes documents of some bundled sentences, and returns their words.
 func writeText(path string) string {
 	_, dev, err := recipe.Sentences()
 	check(err)
 	var sentences []string
-	for _, words := range corpus.WordsOf(dev) {
+	for _, words := range corpus.WordsOf(dev[:documents*sentencesEach]) {
 		sentences = append(sentences, strings.Join(words, " "))
 	}
 	var lines bytes.Buffer
-	for part := range slices.Chunk(sentences[:documents*sentencesEach], sentencesEach) {
+	for part := range slices.Chunk(sentences, sentencesEach) {
 		check(json.NewEncoder(&lines).Encode(map[string]string{"text": strings.Join(part, "\n\n")}))
 	}
 	check(os.WriteFile(path, lines.Bytes(), 0o644))
