@@ -56,20 +56,23 @@ func foreignLanguage(text string) string {
 // ShowsEnglish is for text that had better be left out when in doubt. It asks for a sign of
 // English, where foreignLanguage asks for one of another language. Tokens have spaces between them.
 func ShowsEnglish(tokens string) bool {
-	words, common, known := 0, 0, 0
-	for word := range strings.FieldsSeq(strings.ToLower(tokens)) {
-		if strings.ContainsFunc(word, isNotSpelling) {
+	words, common, known, strange := 0, 0, 0, 0
+	for token := range strings.FieldsSeq(tokens) {
+		if strings.ContainsFunc(token, isNotSpelling) {
 			continue
 		}
-		words++
-		if commonEnglish[word] {
+		word := strings.ToLower(token)
+		// "New York" stands in any language.
+		if inName := words > 0 && token != word && token != strings.ToUpper(token); commonEnglish[word] && !inName {
 			common++
 		}
-		if commonEnglish[word] || segment.IsEnglish(word) {
+		if words++; commonEnglish[word] || segment.IsEnglish(word) {
 			known++
+		} else if token == word && !segment.IsEnglish(strings.TrimSuffix(word, "s")) {
+			strange++
 		}
 	}
-	return common > 0 && 2*known > words || 5*known >= 4*words && words > 0
+	return common > 0 && 2*known > words || words > 0 && 5*known >= 4*words && strange == 0
 }
 
 // otherScript returns a sample of the text's other letters, if most are not Latin.

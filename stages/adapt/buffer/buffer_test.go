@@ -47,6 +47,7 @@ func TestOnlyAnAuthorsOwnNewEnglishGetsIn(t *testing.T) {
 		"> The council said that the road would open in May.\n\nI do not believe them at all.",
 		"Die Polizei hat am Montag in Hamburg einen Mann festgenommen, der zwei Autos gestohlen haben soll.",
 		"Das war also ein guter Tag.",
+		"So hat man in New York die Band verloren.",
 		"My friend wrote this to me from Berlin and I was glad. Ich komme morgen mit dem Zug nach Hause.",
 		"lol +1",
 		"$5 $6 $7 and the 8 9 10 11 12 of us 13 14",
