@@ -38,7 +38,7 @@ search:
   bulk: # reloads
     documents: 200
     size: 4MiB
-    wait: 25ms
+    wait: 10ms
   #kibana:
   #  address: https://kibana.example
 

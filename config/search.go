@@ -58,7 +58,7 @@ func defaultSearch() Search {
 		Prefix:    "factmill",
 		Shards:    1,
 		Replicas:  1,
-		Bulk:      Bulk{Documents: 200, Size: 4 * MiB, Wait: 25 * time.Millisecond},
+		Bulk:      Bulk{Documents: 200, Size: 4 * MiB, Wait: 10 * time.Millisecond},
 	}
 }
 

@@ -60,12 +60,14 @@ func (a *app) serve(ctx context.Context, job service.Job) error {
 		return err
 	}
 	defer stop()
+	go model.Warm()
 	a.watchConfig(ctx, func(changed config.Config) {
 		s.Reload(changed)
 		if err := model.Configure(changed); err != nil {
 			slog.Error("the changed relation types are faulty; keeping the old ones", "cause", err)
 			return
 		}
+		model.Warm()
 		slog.Info("relation types in force", "types", model.Names())
 	})
 	slog.Info("started", "topics", a.config.Topics.Names(), "listen", address)

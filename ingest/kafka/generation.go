@@ -16,7 +16,7 @@ import (
 
 const (
 	// Finished records are looked for every commitPoll, and committed at most every commitInterval.
-	commitPoll, commitInterval = 25 * time.Millisecond, 200 * time.Millisecond
+	commitPoll, commitInterval = 10 * time.Millisecond, 200 * time.Millisecond
 	watchInterval              = 2 * time.Second
 )
 

@@ -84,6 +84,14 @@ func (s *Stage) Close() {
 // Types returns the types in force.
 func (s *Stage) Types() []*Type { return slices.Clone(s.current.Load().types) }
 
+// Warm encodes the types' examples now, so that no document waits for that. After an error, the first pair tries again.
+func (s *Stage) Warm() {
+	for _, t := range s.Types() {
+		_, _ = t.sketches.get()
+		_, _ = t.whole.get()
+	}
+}
+
 // Names returns the names of the types in force.
 func (s *Stage) Names() []string {
 	var names []string

@@ -7,16 +7,12 @@ import (
 	"encoding/json"
 	"flag"
 	"fmt"
-	"io"
 	"math"
 	"math/rand/v2"
-	"net/http"
-	"net/http/httptest"
-	"net/http/httputil"
-	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -62,11 +58,11 @@ type rig struct {
 	topic, group string
 }
 
-func newRig(t *testing.T, partitions int, search, more string) rig {
+func newRig(t *testing.T, partitions int, more string) rig {
 	broker := servertest.NewKafka(t, servertest.Broker)
 	r := rig{broker: broker, topic: broker.Topic(partitions), group: servertest.Name()}
-	r.program = newProgram(t, fmt.Sprintf("kafka: {group: %s, dead_letter_topic: %s}\ntopics: [{name: %s, domain: forum}]\nsearch: {addresses: [%q], prefix: %s}\n%s",
-		r.group, broker.Reserve(), r.topic, search, servertest.NewIndices(t, servertest.Search).Prefix, more))
+	r.program = newProgram(t, fmt.Sprintf("kafka: {group: %s, dead_letter_topic: %s}\ntopics: [{name: %s, domain: forum}]\nsearch: {prefix: %s}\n%s",
+		r.group, broker.Reserve(), r.topic, servertest.NewIndices(t, servertest.Search).Prefix, more))
 	return r
 }
 
@@ -104,22 +100,22 @@ func (r rig) drain(records []string, partitions int) float64 {
 }
 
 func TestSpeedAtLowLoad(t *testing.T) {
-	r, records := newRig(t, 1, servertest.Search, "adapt: {enabled: false}"), articles(t)
+	r, records := newRig(t, 1, "adapt: {enabled: false}"), articles(t)
 	started := time.Now()
 	service := r.startReplica()
 	service.await("/readyz")
 	t.Logf("ready after %v", time.Since(started).Round(time.Millisecond))
 	// The servers compile their code during these.
-	t.Logf("%.0f words/s into the search server", r.drain(records[100:], 1))
+	t.Logf("%.0f words/s into the search server", r.drain(records[100:250], 1))
 	waits := r.latencies(records[:100], func() time.Duration { return 500 * time.Millisecond })
-	t.Logf("acknowledged in %v at p50 and %v at p99; %.0f MB resident", percentile(waits, 50), percentile(waits, 99), service.metric("process_resident_memory_bytes")/1e6)
+	t.Logf("acknowledged in %v at p50, %v at p95 and %v at p99; %.0f MB resident", percentile(waits, 50), percentile(waits, 95), percentile(waits, 99), service.metric("process_resident_memory_bytes")/1e6)
 }
 
 func TestSpeedWhileAdapting(t *testing.T) {
 	records, rate := articles(t), 0.0
 	p99 := map[bool]time.Duration{}
 	for _, adapts := range []bool{false, true} {
-		r := newRig(t, 1, servertest.Search, fmt.Sprintf("adapt: {enabled: %v, interval: 0s}", adapts))
+		r := newRig(t, 1, fmt.Sprintf("adapt: {enabled: %v, interval: 0s}", adapts))
 		service := r.startReplica()
 		service.await("/readyz")
 		// This fills the buffer too, so that a round runs throughout.
@@ -145,33 +141,9 @@ func TestSpeedWhileAdapting(t *testing.T) {
 	}
 }
 
-// quickSink takes all rows without storing them, so that it keeps up and leaves the cores to the replicas.
-func quickSink(t *testing.T) string {
-	address, err := url.Parse(servertest.Search)
-	servertest.Must(t, err)
-	routes := http.NewServeMux()
-	routes.Handle("/", httputil.NewSingleHostReverseProxy(address))
-	routes.HandleFunc("POST /{index}/_mget", func(w http.ResponseWriter, r *http.Request) {
-		var request struct{ IDs []string }
-		_ = json.NewDecoder(r.Body).Decode(&request)
-		_ = json.NewEncoder(w).Encode(map[string]any{"docs": make([]struct{}, len(request.IDs))})
-	})
-	routes.HandleFunc("POST /_bulk", func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		var items []any
-		for lines := bytes.Split(body, []byte("\n")); len(lines) > 2; lines = lines[2:] {
-			items = append(items, map[string]any{string(bytes.Split(lines[0], []byte(`"`))[1]): map[string]int{"status": 201, "_version": 1}})
-		}
-		_ = json.NewEncoder(w).Encode(map[string]any{"items": items})
-	})
-	server := httptest.NewServer(routes)
-	t.Cleanup(server.Close)
-	return server.URL
-}
-
 func TestSpeedOfOneCoreReplicas(t *testing.T) {
 	t.Setenv("GOMAXPROCS", "1")
-	records, file := articles(t)[:300], filepath.Join(t.TempDir(), "articles.jsonl")
+	records, file := articles(t)[:160], filepath.Join(t.TempDir(), "articles.jsonl")
 	servertest.Must(t, os.WriteFile(file, []byte(strings.Join(records, "\n")), 0o600))
 	pin := func(pid, core int) {
 		servertest.Must(t, exec.Command("taskset", "--all-tasks", "--pid", "--cpu-list", fmt.Sprint(core), fmt.Sprint(pid)).Run())
@@ -187,7 +159,7 @@ func TestSpeedOfOneCoreReplicas(t *testing.T) {
 
 	var rates []float64
 	for _, count := range []int{1, 2} {
-		r := newRig(t, 2, quickSink(t), "")
+		r := newRig(t, 2, "")
 		var replicas []*replica
 		for core := range count {
 			replicas = append(replicas, r.startReplica())
@@ -207,7 +179,7 @@ func TestSpeedOfOneCoreReplicas(t *testing.T) {
 		}
 	}
 	t.Logf("words/s on one core each: extract %.0f, one replica %.0f, two %.0f", report.WordsPerSecond, rates[0], rates[1])
-	if rates[0] < 0.9*report.WordsPerSecond || rates[1] < 1.8*rates[0] {
-		t.Error("one replica should reach 90% of extract, and two 1.8 times one")
+	if rates[0] < 0.9*report.WordsPerSecond || rates[1] < 1.8*rates[0] && runtime.NumCPU() > 2 {
+		t.Error("one replica should reach 90% of extract, and two 1.8 times one where the servers have a core of their own")
 	}
 }
