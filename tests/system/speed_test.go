@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -33,7 +34,9 @@ var (
 
 const articleWords = 500
 
-// articles cuts the text into records of articleWords words.
+var wordAndSpace = regexp.MustCompile(`\S+\s*`)
+
+// articles cuts the text into records of articleWords words, which keep their paragraphs.
 func articles(t *testing.T) (records []string) {
 	paths, err := filepath.Glob(*speedText)
 	if err != nil || len(paths) == 0 {
@@ -42,10 +45,10 @@ func articles(t *testing.T) (records []string) {
 	var words []string
 	servertest.Must(t, offline.Source{Paths: paths}.Each(func(doc *document.Document) {
 		clean.Document(doc)
-		words = slices.AppendSeq(words, strings.FieldsSeq(doc.Text))
+		words = append(words, wordAndSpace.FindAllString(doc.Text+"\n\n", -1)...)
 	}))
 	for part := range slices.Chunk(words[:len(words)-len(words)%articleWords], articleWords) {
-		records = append(records, postOf(t, fmt.Sprint(len(records)), strings.Join(part, " ")))
+		records = append(records, postOf(t, fmt.Sprint(len(records)), strings.Join(part, "")))
 	}
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(records), func(i, j int) { records[i], records[j] = records[j], records[i] })
 	return records
