@@ -114,7 +114,10 @@ func (s Store) Publish(write func(dir, name string) error) (name string, err err
 	if err := write(draft, name); err != nil {
 		return "", err
 	}
-	return name, os.Rename(draft, filepath.Join(s.folder(), name))
+	if err := os.Rename(draft, filepath.Join(s.folder(), name)); err != nil {
+		return "", err
+	}
+	return name, nil
 }
 
 const draftPrefix = ".draft-"

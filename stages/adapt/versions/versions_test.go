@@ -83,3 +83,10 @@ func TestPruningSparesWhatServesAndItsStandIn(t *testing.T) {
 		t.Errorf("left %v of %v", entries, v)
 	}
 }
+
+func TestAVersionThatCannotBePutInPlaceHasNoName(t *testing.T) {
+	s, _ := storeWith(t, 0)
+	if name, err := s.Publish(func(dir, _ string) error { return os.Remove(dir) }); name != "" || err == nil {
+		t.Errorf("got %q and %v", name, err)
+	}
+}
