@@ -31,7 +31,6 @@ lint: setup
 	$(WITH_TORCH) mypy --strict --ignore-missing-imports --cache-dir /dev/null $$(find . -name '*.py')
 
 # TEXT names the files to measure on.
-TEXT ?= $(wildcard ../shared/data/streams/*.jsonl)
 bench: build
 	@test -n "$(TEXT)" || { echo "name the text to measure on: make bench TEXT=articles.jsonl" >&2; exit 1; }
 	@bench/run.sh $(TEXT)
