@@ -123,7 +123,7 @@ func (a *app) sample(source offline.Source) (*buffer.Buffer, error) {
 func (a *app) unlabelled(cmd *cobra.Command, paths []string) (examples []corpus.Example, err error) {
 	b, err := a.sample(offline.Source{Paths: paths, Stdin: cmd.InOrStdin()})
 	for _, entry := range b.Entries() {
-		examples = append(examples, corpus.Unlabelled(entry.Words())...)
+		examples = append(examples, entry.Examples()...)
 	}
 	if err == nil && len(paths) > 0 && len(examples) == 0 {
 		err = errors.New("--target has no English sentences")

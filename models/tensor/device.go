@@ -4,6 +4,7 @@ package tensor
 import "C"
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -42,7 +43,7 @@ func ChooseDevice(name, precision string) (Device, error) {
 		return CPU, err
 	}
 	hasInt8 := !device.IsGPU() && C.fm_has_int8() != 0
-	switch precision = strings.ToLower(precision); {
+	switch precision = strings.ToLower(cmp.Or(precision, "auto")); {
 	case precision == "half", precision == "auto" && device.IsGPU():
 		device.Precision = Half
 	case hasInt8 && (precision == "int8" || precision == "auto"):

@@ -109,7 +109,7 @@ func (a Attempt) chooseSource(round *method.Round, gates *method.Gates) error {
 func holdOut(entries []buffer.Entry) (training, heldOut []corpus.Example) {
 	var parts [][]corpus.Example
 	for _, entry := range entries {
-		parts = append(parts, corpus.Unlabelled(entry.Words()))
+		parts = append(parts, entry.Examples())
 	}
 	if all := slices.Concat(parts...); len(parts) < 4*heldOutEvery || len(all)/len(parts) > heldOutSentences/heldOutEvery {
 		parts = slices.Collect(slices.Chunk(all, 1))

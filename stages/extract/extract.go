@@ -3,8 +3,6 @@
 package extract
 
 import (
-	"cmp"
-
 	"factmill/document"
 	"factmill/models/joint"
 	"factmill/models/tensor"
@@ -29,7 +27,7 @@ type Model struct{ joint *joint.Model }
 
 // Open loads a model onto its device.
 func Open(options Options) (*Model, error) {
-	device, err := tensor.ChooseDevice(options.Device, cmp.Or(options.Precision, "auto"))
+	device, err := tensor.ChooseDevice(options.Device, options.Precision)
 	if err != nil {
 		return nil, err
 	}

@@ -65,7 +65,10 @@ func newType(definition config.RelationType, starter bool, model *causalgf.Model
 		return causalgf.NewPrototype(support), nil
 	}
 	t.whole.compute = func() (encodedExamples, error) {
-		// These sentences are its own, since the sketches may be reading the others.
+		if !starter {
+			return t.encode(examples, counterexamples)
+		}
+		// A starter type annotates copies, since the sketches may be reading its examples.
 		examples, _ := tokenise(definition.Examples)
 		if err := annotate(examples, extractor); err != nil {
 			return encodedExamples{}, err

@@ -13,6 +13,7 @@ import (
 
 	"factmill/config"
 	"factmill/document"
+	"factmill/models/corpus"
 	"factmill/stages/clean"
 	"factmill/stages/segment"
 )
@@ -52,13 +53,13 @@ type Entry struct {
 	Sentences []string `json:"sentences"`
 }
 
-// Words returns the tokens of each sentence.
-func (e Entry) Words() [][]string {
-	words := make([][]string, len(e.Sentences))
+// Examples returns the sentences, without labels.
+func (e Entry) Examples() []corpus.Example {
+	examples := make([]corpus.Example, len(e.Sentences))
 	for i, sentence := range e.Sentences {
-		words[i] = strings.Split(sentence, " ")
+		examples[i].Words = strings.Split(sentence, " ")
 	}
-	return words
+	return examples
 }
 
 type identity struct{ topic, id string }
