@@ -9,8 +9,8 @@ import (
 	"factmill/document"
 	"factmill/ingest/kafka"
 	"factmill/ingest/record"
+	"factmill/sinks"
 	"factmill/sinks/deadletter"
-	"factmill/sinks/elastic"
 	"factmill/stages"
 )
 
@@ -68,7 +68,7 @@ func (s *Service) read(r record.Record) (doc *document.Document, err error) {
 	return record.NewDecoder(s.config.Topics.Named(r.Topic)).Decode(r)
 }
 
-func (s *Service) route(ctx context.Context, analysed <-chan stages.Item[*delivery], writes chan<- elastic.Item, failures chan<- failure) {
+func (s *Service) route(ctx context.Context, analysed <-chan stages.Item[*delivery], writes chan<- sinks.Item, failures chan<- failure) {
 	for item := range analysed {
 		switch d := item.Ack; {
 		case d.message.Revoked():
@@ -76,7 +76,7 @@ func (s *Service) route(ctx context.Context, analysed <-chan stages.Item[*delive
 		case item.Err != nil:
 			send(ctx, failures, d.failed(deadletter.Analyse, item.Err))
 		default:
-			send(ctx, writes, elastic.Item{Document: item.Document, Ack: func(err error) {
+			send(ctx, writes, sinks.Item{Document: item.Document, Ack: func(err error) {
 				if err != nil {
 					send(ctx, failures, d.failed(deadletter.Index, err))
 					return

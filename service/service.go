@@ -22,6 +22,7 @@ import (
 	"factmill/config"
 	"factmill/document"
 	"factmill/ingest/kafka"
+	"factmill/sinks"
 	"factmill/sinks/deadletter"
 	"factmill/sinks/elastic"
 	"factmill/stages"
@@ -123,7 +124,7 @@ func (s *Service) Run(ctx context.Context) error {
 
 	messages := make(chan *kafka.Message)
 	decoded := make(chan stages.Item[*delivery])
-	writes := make(chan elastic.Item)
+	writes := make(chan sinks.Item)
 	failures := make(chan failure, failureBatch)
 	steps.Go(func() { s.decode(working, messages, decoded, failures) })
 	steps.Go(func() { s.route(working, stages.Run(working, s.runner, decoded), writes, failures) })

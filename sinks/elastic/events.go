@@ -1,7 +1,6 @@
 package elastic
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -36,12 +35,8 @@ type argument struct {
 	Confidence float64 `json:"confidence"`
 }
 
-var (
-	// settingRoles tell where an event happened, and not who took part.
-	settingRoles = []string{"place", "destination", "origin"}
-	// locatingRoles put an event on the map, best first. An attacker's country does not.
-	locatingRoles = []string{"place", "destination", "target", "origin"}
-)
+// settingRoles tell where an event happened, and not who took part.
+var settingRoles = []string{"place", "destination", "origin"}
 
 func (src source) eventRow(s *document.Sentence, e document.Event, roleFields map[string]string) eventRow {
 	row := eventRow{
@@ -50,7 +45,9 @@ func (src source) eventRow(s *document.Sentence, e document.Event, roleFields ma
 		Roles: map[string][]string{},
 	}
 	row.Date, row.DatePrecision = firstDay(e.Date)
-	row.Country, row.Location = locate(s, e)
+	if countries, place := s.Locate(e); place != nil {
+		row.Country, row.Location = countries, pointOf(place)
+	}
 	for _, a := range e.Arguments {
 		m := s.Mentions[a.Mention]
 		row.Arguments = append(row.Arguments, argument{a.Role, m.Type, src.text(s, m.Words), src.offsets(s, m.Words), rounded(a.Confidence)})
@@ -68,31 +65,6 @@ func (src source) eventRow(s *document.Sentence, e document.Event, roleFields ma
 		}
 	}
 	return row
-}
-
-// locate gives an event one point, so that a map counts it once. The surest
-// place settles the country. The point is that of the first place named in it,
-// which in "Lagos, Nigeria" is also the most exact.
-func locate(s *document.Sentence, e document.Event) (countries []string, location *point) {
-	for _, role := range locatingRoles {
-		known := slices.DeleteFunc(slices.Clone(e.Arguments), func(a document.Argument) bool {
-			return s.Mentions[a.Mention].Place == nil || !strings.EqualFold(a.Role, role)
-		})
-		if len(known) == 0 {
-			continue
-		}
-		slices.SortStableFunc(known, func(a, b document.Argument) int { return cmp.Compare(b.Confidence, a.Confidence) })
-		chosen := s.Mentions[known[0].Mention]
-		for _, a := range known {
-			m := s.Mentions[a.Mention]
-			countries = appendNew(countries, m.Place.Country)
-			if m.Place.Country == chosen.Place.Country && m.First < chosen.First {
-				chosen = m
-			}
-		}
-		return countries, pointOf(chosen.Place)
-	}
-	return nil, nil
 }
 
 // firstDay turns a year, month or day into a date that the index can range over.

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"factmill/document"
+	"factmill/sinks"
 	et "factmill/sinks/elastic/elastictest"
 )
 
@@ -82,9 +83,9 @@ func (r *rig) tombstone(key string, version int) *document.Document {
 
 // run returns the acknowledgements that came before ctx ended.
 func (r *rig) run(ctx context.Context, docs ...*document.Document) (acks []error) {
-	items := make(chan Item, len(docs))
+	items := make(chan sinks.Item, len(docs))
 	for _, d := range docs {
-		items <- Item{d, func(err error) { acks = append(acks, err) }}
+		items <- sinks.Item{Document: d, Ack: func(err error) { acks = append(acks, err) }}
 	}
 	close(items)
 	_ = r.sink.Run(ctx, items) // the acknowledgements tell how far it got

@@ -14,6 +14,7 @@ import (
 
 	"factmill/config"
 	"factmill/document"
+	"factmill/sinks"
 )
 
 // Options say where rows go and which fields they have.
@@ -27,15 +28,6 @@ type Options struct {
 	Logger     *slog.Logger
 }
 
-// Item is a document, or a deletion, with its acknowledgement.
-type Item struct {
-	Document *document.Document
-	// Ack is called at most once, from Run's goroutine, which waits for it. Nil
-	// means that the server holds every row, or holds a later version. An error
-	// is permanent and the document's own fault: it belongs in the dead letters.
-	Ack func(error)
-}
-
 // Sink writes documents. Any number of sinks may share the same indices.
 type Sink struct {
 	indices *Indices
@@ -43,6 +35,8 @@ type Sink struct {
 	// checked is the generation whose mappings were last found to fit.
 	checked generation
 }
+
+var _ sinks.Sink = (*Sink)(nil)
 
 // idleProbe is how often a sink with nothing to write looks at the server, to keep Ready true to life.
 const idleProbe = 5 * time.Second
@@ -89,9 +83,9 @@ func (s *Sink) Prepare(ctx context.Context) error {
 // acknowledged. It reads no more while the server is in trouble, and keeps
 // trying without limit. It fails only when ctx ends; what was not acknowledged
 // by then is safe to send again.
-func (s *Sink) Run(ctx context.Context, items <-chan Item) error {
+func (s *Sink) Run(ctx context.Context, items <-chan sinks.Item) error {
 	for open := true; open; {
-		var batch []Item
+		var batch []sinks.Item
 		if batch, open = s.gather(ctx, items); len(batch) > 0 {
 			if err := s.write(ctx, batch); err != nil {
 				return err
@@ -105,7 +99,7 @@ func (s *Sink) Run(ctx context.Context, items <-chan Item) error {
 }
 
 // gather returns the next batch, which is empty after an idle spell.
-func (s *Sink) gather(ctx context.Context, items <-chan Item) (batch []Item, open bool) {
+func (s *Sink) gather(ctx context.Context, items <-chan sinks.Item) (batch []sinks.Item, open bool) {
 	deadline := time.NewTimer(idleProbe)
 	defer deadline.Stop()
 	for text := 0; len(batch) < s.bulk.Load().Documents && text < int(s.bulk.Load().Size); {
@@ -128,7 +122,7 @@ func (s *Sink) gather(ctx context.Context, items <-chan Item) (batch []Item, ope
 	return batch, true
 }
 
-func (s *Sink) write(ctx context.Context, batch []Item) error {
+func (s *Sink) write(ctx context.Context, batch []sinks.Item) error {
 	client := s.indices.client
 	start := time.Now()
 	changes := make([]*change, len(batch))

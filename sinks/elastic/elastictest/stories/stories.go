@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"factmill/document"
+	"factmill/sinks"
 	"factmill/sinks/elastic"
 	et "factmill/sinks/elastic/elastictest"
 )
@@ -22,9 +23,9 @@ func Index(t *testing.T, cluster *et.Cluster) {
 		t.Fatal(err)
 	}
 	docs := published(time.Now())
-	items := make(chan elastic.Item, len(docs))
+	items := make(chan sinks.Item, len(docs))
 	for _, d := range docs {
-		items <- elastic.Item{Document: d, Ack: func(err error) {
+		items <- sinks.Item{Document: d, Ack: func(err error) {
 			if err != nil {
 				t.Error(err)
 			}
