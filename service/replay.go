@@ -69,5 +69,5 @@ func (s *Service) fetchOriginal(ctx context.Context, letter deadletter.Letter) (
 			err = backoff.Permanent(err)
 		}
 		return original, err
-	}, kafka.Patiently(ctx))
+	}, kafka.BackOffUntilDone(ctx))
 }

@@ -146,8 +146,8 @@ func IsMisconfigured(err error) bool {
 		errors.Is(err, kafkago.PolicyViolation) || errors.Is(err, kafkago.InvalidTopic)
 }
 
-// Patiently returns the delays for a request that is repeated until ctx ends.
-func Patiently(ctx context.Context) backoff.BackOff {
+// BackOffUntilDone returns the delays for a request that is repeated until ctx ends.
+func BackOffUntilDone(ctx context.Context) backoff.BackOff {
 	return backoff.WithContext(backoff.NewExponentialBackOff(backoff.WithInitialInterval(100*time.Millisecond),
 		backoff.WithMaxInterval(3*time.Second), backoff.WithMaxElapsedTime(0)), ctx)
 }

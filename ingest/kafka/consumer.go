@@ -55,10 +55,10 @@ type Consumer struct {
 	// starts has the places that Since or Latest chose, and ends those of UntilEnd.
 	starts, ends offsets
 
-	troubles Troubles
+	failures Failures
 	// absent reports the topics that were deleted under us.
-	absent  Troubles
-	current atomic.Pointer[generation]
+	absent  Failures
+	current atomic.Pointer[assignment]
 	joined  atomic.Bool
 }
 
@@ -71,7 +71,7 @@ func (c *Cluster) Consumer(options Options) *Consumer {
 
 // Ready returns nil while the consumer is in its group and can read and commit.
 func (c *Consumer) Ready() error {
-	err := errors.Join(c.troubles.Older(0), c.absent.Older(0))
+	err := errors.Join(c.failures.LastingFor(0), c.absent.LastingFor(0))
 	if err == nil && !c.joined.Load() {
 		return errNotJoined
 	}
@@ -79,13 +79,13 @@ func (c *Consumer) Ready() error {
 }
 
 // Stalled returns the error that has kept the consumer from working for longer than limit.
-func (c *Consumer) Stalled(limit time.Duration) error { return c.troubles.Older(limit) }
+func (c *Consumer) Stalled(limit time.Duration) error { return c.failures.LastingFor(limit) }
 
 // Lags reports whether this member has held a record for longer than age without finishing it.
 func (c *Consumer) Lags(age time.Duration) bool {
-	if g := c.current.Load(); g != nil {
-		for _, l := range g.ledgers {
-			if l.held() > age {
+	if a := c.current.Load(); a != nil {
+		for _, t := range a.trackers {
+			if t.held() > age {
 				return true
 			}
 		}
@@ -101,9 +101,9 @@ func (c *Consumer) Prepare(ctx context.Context) error {
 		if IsMisconfigured(err) || ctx.Err() != nil {
 			return backoff.Permanent(err)
 		}
-		c.troubles.Set("start", err)
+		c.failures.Set("start", err)
 		return err
-	}, Patiently(ctx))
+	}, BackOffUntilDone(ctx))
 }
 
 func (c *Consumer) locate(ctx context.Context) error {
@@ -147,7 +147,7 @@ func (c *Consumer) locate(ctx context.Context) error {
 
 // Run sends each partition's records to out, in order, and commits the offsets
 // of those that are done. A receiver that stops receiving holds it back. It
-// outlasts any outage. When ctx ends it waits, for the session timeout at
+// waits through any outage. When ctx ends it waits, for the session timeout at
 // most, for the messages that it has sent, then commits and leaves the group.
 func (c *Consumer) Run(ctx context.Context, out chan<- *Message) error {
 	defer c.joined.Store(false)
@@ -180,7 +180,7 @@ func (c *Consumer) presentTopics(ctx context.Context) []string {
 	})
 }
 
-// consume works through generations until ctx ends, or a generation gives a reason to leave the group.
+// consume works through assignments until ctx ends, or an assignment gives a reason to leave the group.
 func (c *Consumer) consume(ctx context.Context, topics []string, out chan<- *Message) error {
 	session, shares := c.cluster.settings.SessionTimeout, &balancer{sole: c.options.Lead != nil}
 	group, err := kafkago.NewConsumerGroup(kafkago.ConsumerGroupConfig{
@@ -203,11 +203,11 @@ func (c *Consumer) consume(ctx context.Context, topics []string, out chan<- *Mes
 		case errors.Is(err, kafkago.InvalidSessionTimeout):
 			return fmt.Errorf("kafka.session_timeout is %v, which is outside the broker's group.min.session.timeout.ms and group.max.session.timeout.ms", session)
 		}
-		c.troubles.Set("join", c.cluster.explain(fmt.Sprintf("join group %q", c.options.Group), err))
+		c.failures.Set("join", c.cluster.explain(fmt.Sprintf("join group %q", c.options.Group), err))
 		if err != nil {
 			continue
 		}
-		if err := newGeneration(c, next, topics, shares.take()).run(ctx, out); err != nil {
+		if err := newAssignment(c, next, topics, shares.take()).run(ctx, out); err != nil {
 			return err
 		}
 	}

@@ -154,7 +154,7 @@ func TestALateAcknowledgementCommitsNothing(t *testing.T) {
 	late.Done()
 	time.Sleep(3 * commitInterval)
 	if got := broker.Committed(options.Group, topic, 0); got > 0 {
-		t.Errorf("an acknowledgement from an ended generation committed %d", got)
+		t.Errorf("an acknowledgement from an ended assignment committed %d", got)
 	}
 	again.Done()
 	broker.AwaitCommitted(options.Group, topic, 0, 1)

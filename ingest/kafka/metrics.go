@@ -49,12 +49,12 @@ func (lagCollector) Describe(out chan<- *prometheus.Desc) {
 }
 
 func (c lagCollector) Collect(out chan<- prometheus.Metric) {
-	g := c.consumer.current.Load()
-	if g == nil {
+	a := c.consumer.current.Load()
+	if a == nil {
 		return
 	}
-	for p, l := range g.ledgers {
-		if records, age, known := l.lag(); known {
+	for p, t := range a.trackers {
+		if records, age, known := t.lag(); known {
 			out <- prometheus.MustNewConstMetric(lagRecords, prometheus.GaugeValue, float64(records), p.Topic, strconv.Itoa(p.ID))
 			out <- prometheus.MustNewConstMetric(lagSeconds, prometheus.GaugeValue, age.Seconds(), p.Topic, strconv.Itoa(p.ID))
 		}

@@ -92,7 +92,7 @@ func (c *Cluster) awaitCommitted(ctx context.Context, group string, partitions [
 			return nil, backoff.Permanent(err)
 		}
 		return found, err
-	}, backoff.WithMaxRetries(Patiently(ctx), attempts))
+	}, backoff.WithMaxRetries(BackOffUntilDone(ctx), attempts))
 }
 
 func roundTrip[R kafkago.Response](ctx context.Context, c *Cluster, request kafkago.Request) (R, error) {

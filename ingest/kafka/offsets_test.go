@@ -17,7 +17,7 @@ import (
 
 func TestThePositionIsTheOldestUnfinishedOffset(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	l, next := newLedger(), int64(0)
+	l, next := newTracker(), int64(0)
 	var offsets []int64
 	var entries []*list.Element
 	for range 5000 {

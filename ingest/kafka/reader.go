@@ -10,9 +10,9 @@ import (
 )
 
 // read sends a partition's records from offset on, until ctx ends or the consumer's end is reached.
-func (g *generation) read(ctx context.Context, p Partition, offset int64, out chan<- *Message) {
-	c, activity := g.consumer, "read "+p.String()
-	defer c.troubles.forget(activity)
+func (a *assignment) read(ctx context.Context, p Partition, offset int64, out chan<- *Message) {
+	c, activity := a.consumer, "read "+p.String()
+	defer c.failures.forget(activity)
 	if start, placed := c.starts[p]; placed && offset == unknown {
 		offset = start
 	}
@@ -20,11 +20,11 @@ func (g *generation) read(ctx context.Context, p Partition, offset int64, out ch
 		fetched, err := backoff.RetryWithData(func() (page, error) {
 			fetched, err := c.nextPage(ctx, p, offset)
 			if ctx.Err() == nil {
-				c.troubles.Set(activity, err)
+				c.failures.Set(activity, err)
 			}
 			return fetched, err
-		}, Patiently(ctx))
-		if err != nil || !g.send(ctx, g.ledgers[p], fetched, out) {
+		}, BackOffUntilDone(ctx))
+		if err != nil || !a.send(ctx, a.trackers[p], fetched, out) {
 			return
 		}
 		if offset = fetched.next; c.options.UntilEnd && offset >= c.ends[p] {
@@ -33,22 +33,22 @@ func (g *generation) read(ctx context.Context, p Partition, offset int64, out ch
 	}
 }
 
-func (g *generation) send(ctx context.Context, l *ledger, fetched page, out chan<- *Message) bool {
-	l.setHighWater(fetched.highWater)
-	for i, entry := range l.open(fetched) {
-		message := &Message{Stored: fetched.records[i], revoked: &g.revoked, done: func() {
+func (a *assignment) send(ctx context.Context, t *tracker, fetched page, out chan<- *Message) bool {
+	t.setHighWater(fetched.highWater)
+	for i, entry := range t.open(fetched) {
+		message := &Message{Stored: fetched.records[i], revoked: &a.revoked, done: func() {
 			// A revoked message may have been dropped, and must never count as finished.
-			if !g.revoked.Load() {
-				l.finish(entry)
+			if !a.revoked.Load() {
+				t.finish(entry)
 			}
-			g.sent.Done()
+			a.sent.Done()
 		}}
-		g.sent.Add(1)
+		a.sent.Add(1)
 		select {
 		case out <- message:
-			g.consumer.metrics.records.WithLabelValues(fetched.records[i].Topic).Inc()
+			a.consumer.metrics.records.WithLabelValues(fetched.records[i].Topic).Inc()
 		case <-ctx.Done():
-			g.sent.Done()
+			a.sent.Done()
 			return false
 		}
 	}

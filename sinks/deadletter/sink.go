@@ -23,7 +23,7 @@ type Sink struct {
 	cluster  *kafka.Cluster
 	topic    string
 	producer *kafka.Producer
-	troubles kafka.Troubles
+	failures kafka.Failures
 }
 
 // New returns a sink without contacting the cluster.
@@ -35,7 +35,7 @@ func New(cluster *kafka.Cluster, topic string) *Sink {
 func (s *Sink) Close() { s.producer.Close() }
 
 // Ready returns what a write is waiting for, if one is.
-func (s *Sink) Ready() error { return s.troubles.Older(0) }
+func (s *Sink) Ready() error { return s.failures.LastingFor(0) }
 
 // Check tests the permission to write letters, or to create their topic. It changes nothing.
 func (s *Sink) Check(ctx context.Context) (exists bool, err error) {
@@ -53,9 +53,9 @@ func (s *Sink) Prepare(ctx context.Context) error {
 		if kafka.IsMisconfigured(err) {
 			return backoff.Permanent(fmt.Errorf("kafka.dead_letter_topic: %w", err))
 		}
-		s.troubles.Set("prepare dead letters", err)
+		s.failures.Set("prepare dead letters", err)
 		return err
-	}, kafka.Patiently(ctx))
+	}, kafka.BackOffUntilDone(ctx))
 }
 
 // Write returns nil once every in-sync replica holds the letters. It keeps
@@ -64,10 +64,10 @@ func (s *Sink) Write(ctx context.Context, letters []Letter) error {
 	return backoff.Retry(func() error {
 		err := s.write(ctx, letters)
 		if ctx.Err() == nil {
-			s.troubles.Set("write dead letters", err)
+			s.failures.Set("write dead letters", err)
 		}
 		return err
-	}, kafka.Patiently(ctx))
+	}, kafka.BackOffUntilDone(ctx))
 }
 
 func (s *Sink) write(ctx context.Context, letters []Letter) error {

@@ -72,7 +72,7 @@ func (a *action) size() int {
 }
 
 // send carries out the actions in requests of bounded size. It fails when
-// trouble is not of a passing kind, or when the client's patience ends.
+// a failure is not temporary, or when the client's retry limit has passed.
 func (w *writer) send(ctx context.Context, actions []*action) error {
 	for len(actions) > 0 {
 		count, size := 1, actions[0].size()
@@ -87,8 +87,8 @@ func (w *writer) send(ctx context.Context, actions []*action) error {
 	return nil
 }
 
-// loneAttempts is how often a row by itself is too large before that is taken as its own fault.
-const loneAttempts = 5
+// tooLargeAttempts is how often a row by itself is too large before that is taken as its own fault.
+const tooLargeAttempts = 5
 
 func (w *writer) sendHalving(ctx context.Context, actions []*action) error {
 	for tooLarge := 0; ; {
@@ -100,7 +100,7 @@ func (w *writer) sendHalving(ctx context.Context, actions []*action) error {
 		err := w.client.retry(ctx, func() error { return w.sendOnce(ctx, actions) })
 		switch {
 		case err == nil:
-			if err := w.yieldIfBusy(ctx, actions); err != nil {
+			if err := w.pauseIfBusy(ctx, actions); err != nil {
 				return err
 			}
 		case refused(err).status != http.StatusRequestEntityTooLarge:
@@ -111,7 +111,7 @@ func (w *writer) sendHalving(ctx context.Context, actions []*action) error {
 				return err
 			}
 			actions = actions[len(actions)/2:]
-		case tooLarge+1 < loneAttempts:
+		case tooLarge+1 < tooLargeAttempts:
 			tooLarge++
 			if err := sleep(ctx, firstDelay<<tooLarge); err != nil {
 				return err
@@ -124,8 +124,8 @@ func (w *writer) sendHalving(ctx context.Context, actions []*action) error {
 	}
 }
 
-// yieldIfBusy gives a server that turned some items away a moment before they come again.
-func (w *writer) yieldIfBusy(ctx context.Context, actions []*action) error {
+// pauseIfBusy gives a server that turned some items away a moment before they come again.
+func (w *writer) pauseIfBusy(ctx context.Context, actions []*action) error {
 	if !slices.ContainsFunc(actions, func(a *action) bool { return !a.done }) {
 		return nil
 	}
@@ -138,7 +138,7 @@ type itemReply struct {
 	Error   cause `json:"error"`
 }
 
-// sendOnce judges each item. Passing trouble is an error only if no item was settled.
+// sendOnce judges each item. A temporary failure is an error only if no item was settled.
 func (w *writer) sendOnce(ctx context.Context, actions []*action) error {
 	var request bytes.Buffer
 	for _, a := range actions {
@@ -152,24 +152,24 @@ func (w *writer) sendOnce(ctx context.Context, actions []*action) error {
 	if len(reply.Items) != len(actions) {
 		return w.client.unreadable(fmt.Sprintf("%d results for %d rows", len(reply.Items), len(actions)))
 	}
-	var passing *refusal
+	var temporary *refusal
 	for i, a := range actions {
 		switch r := w.judge(a, reply.Items[i][a.verb()]); {
 		case r == nil:
 			a.done = true
-		case r.passing():
-			passing = r
+		case r.temporary():
+			temporary = r
 		default:
 			return r
 		}
 	}
-	if passing == nil {
+	if temporary == nil {
 		return nil
 	}
 	if !slices.ContainsFunc(actions, func(a *action) bool { return a.done }) {
-		return passing
+		return temporary
 	}
-	w.client.count(passing)
+	w.client.count(temporary)
 	return nil
 }
 
@@ -188,7 +188,7 @@ func (w *writer) judge(a *action, item itemReply) *refusal {
 	case item.Status == http.StatusNotFound && a.row == nil && item.Error.Type == "":
 	default:
 		r := w.client.refusal(item.Status, item.Error)
-		if a.row == nil || !r.blamesRow() {
+		if a.row == nil || !r.mayBeRowsFault() {
 			return r
 		}
 		a.rejected = r

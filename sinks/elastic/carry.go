@@ -73,11 +73,11 @@ func (c *carrier) carry(ctx context.Context, hits []hit) error {
 	var markers []*change
 	var copies []string
 	for _, h := range hits {
-		l, err := c.from.ledgerOf(h.Source)
+		l, err := c.from.syncOf(h.Source)
 		if err != nil {
 			return err
 		}
-		there := present[h.ID].ledger
+		there := present[h.ID].syncState
 		switch l.Carried = true; {
 		case l.State == withdrawn:
 		case l.State != live:
@@ -86,7 +86,7 @@ func (c *carrier) carry(ctx context.Context, hits []hit) error {
 			} else if c.caughtUp {
 				continue
 			}
-			markers = append(markers, &change{id: h.ID, ledger: ledger{State: l.State, Version: l.Version, Key: l.Key}})
+			markers = append(markers, &change{id: h.ID, syncState: syncState{State: l.State, Version: l.Version, Key: l.Key}})
 		case there.outranks(l), c.caughtUp && there.State == live && there.Version == l.Version:
 		case c.promotion.DropMissing:
 			c.result.Missing++
@@ -139,14 +139,14 @@ func (c *carrier) load(ctx context.Context, ids []string) ([]*change, error) {
 		if !row.Found || json.Unmarshal(row.Source, &content) != nil {
 			continue
 		}
-		l, err := c.from.ledgerOf(row.Source)
+		l, err := c.from.syncOf(row.Source)
 		if err != nil {
 			return nil, err
 		}
 		delete(content, "sync")
 		l.Carried = true
 		if l.State == live {
-			changes = append(changes, &change{id: ids[i], ledger: l, row: encode(content), shared: []byte("{}"), revision: row.Version})
+			changes = append(changes, &change{id: ids[i], syncState: l, row: encode(content), shared: []byte("{}"), revision: row.Version})
 		}
 	}
 	for _, k := range factKinds {
@@ -163,7 +163,7 @@ func (c *carrier) load(ctx context.Context, ids []string) ([]*change, error) {
 func (c *carrier) loadFacts(ctx context.Context, k kind, changes []*change) (complete []*change, err error) {
 	var ids []string
 	for _, loaded := range changes {
-		for ordinal := range loaded.ledger.Rows.of(k) {
+		for ordinal := range loaded.syncState.Rows.of(k) {
 			ids = append(ids, factID(loaded.id, ordinal))
 		}
 	}
@@ -172,7 +172,7 @@ func (c *carrier) loadFacts(ctx context.Context, k kind, changes []*change) (com
 		return nil, err
 	}
 	for _, loaded := range changes {
-		count := loaded.ledger.Rows.of(k)
+		count := loaded.syncState.Rows.of(k)
 		for _, row := range rows[:count] {
 			if row.Found && (row.Version == loaded.revision || c.caughtUp) {
 				loaded.facts[k] = append(loaded.facts[k], encode(row.Source))

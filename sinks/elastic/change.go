@@ -22,8 +22,8 @@ const (
 	withdrawn state = "withdrawn"
 )
 
-// ledger is the part of a document's row that orders its writers.
-type ledger struct {
+// syncState is the part of a document's row that orders its writers.
+type syncState struct {
 	State   state `json:"state"`
 	Version int64 `json:"version"` // in microseconds since 1970
 	// Ahead is how far Version lies after the time of its record.
@@ -53,7 +53,7 @@ func (c counts) atLeast(other counts) counts {
 // outranks reports whether what is stored must stay. A marker wins a tie. An
 // equal version of a document is written again, since the first write may have
 // been cut short, but never from another generation's copy.
-func (l ledger) outranks(other ledger) bool {
+func (l syncState) outranks(other syncState) bool {
 	switch {
 	case l.State == "":
 		return false
@@ -66,7 +66,7 @@ func (l ledger) outranks(other ledger) bool {
 }
 
 // sentBy reports whether a version had been sent by the time of a tombstone.
-func (l ledger) sentBy(tombstone int64) bool { return l.Version-l.Ahead <= tombstone }
+func (l syncState) sentBy(tombstone int64) bool { return l.Version-l.Ahead <= tombstone }
 
 // outcome is a label of the documents metric.
 type outcome string
@@ -80,24 +80,24 @@ const (
 
 // change is what one record does to one row of the documents index and to its facts.
 type change struct {
-	id     string
-	ledger ledger
-	// row is the document's own, less the ledger. Shared is what each of the facts repeats.
+	id        string
+	syncState syncState
+	// row is the document's own, less the syncState. Shared is what each of the facts repeats.
 	row, shared []byte
 	facts       [len(factKinds)][][]byte
 
 	// revision is the version that the server gave the row when this change
 	// claimed it, or 0. It fences the facts: a later claim always has a higher one.
 	revision int64
-	// fenced is set when a fact had a higher revision. If no rival explains that,
+	// factConflict is set when a fact had a higher revision. If no rival explains that,
 	// someone deleted the document's row by hand, and claiming again catches up.
-	fenced  bool
-	outcome outcome
-	err     error
+	factConflict bool
+	outcome      outcome
+	err          error
 }
 
 func (c *change) countFacts() {
-	c.ledger.Rows = counts{len(c.facts[entities]), len(c.facts[relations]), len(c.facts[events])}
+	c.syncState.Rows = counts{len(c.facts[entities]), len(c.facts[relations]), len(c.facts[events])}
 }
 
 // identity hashes, because an id over 512 bytes fails a whole bulk request.
@@ -111,15 +111,15 @@ func factID(document string, ordinal int) string { return document + "-" + strco
 func (l layout) changeOf(d *document.Document) *change {
 	// A document that came without a key answers to a tombstone with its id.
 	key := identity("key", d.Topic, cmp.Or(d.Key, d.ID))
-	c := &change{id: identity("id", d.Topic, d.ID), ledger: ledger{State: live, Version: d.Version.UnixMicro(), Key: key}}
+	c := &change{id: identity("id", d.Topic, d.ID), syncState: syncState{State: live, Version: d.Version.UnixMicro(), Key: key}}
 	switch {
 	case d.Deleted && d.ByKey:
-		return &change{id: key, ledger: ledger{State: tombstone, Version: c.ledger.Version}}
+		return &change{id: key, syncState: syncState{State: tombstone, Version: c.syncState.Version}}
 	case d.Deleted:
-		c.ledger.State = deleted
+		c.syncState.State = deleted
 	default:
 		if !d.Received.IsZero() {
-			c.ledger.Ahead = max(0, c.ledger.Version-d.Received.UnixMicro())
+			c.syncState.Ahead = max(0, c.syncState.Version-d.Received.UnixMicro())
 		}
 		l.fill(c, d)
 	}

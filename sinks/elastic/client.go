@@ -29,17 +29,17 @@ type object = map[string]any
 // client sends esapi's requests over a bare transport, because the top-level
 // go-elasticsearch client refuses OpenSearch.
 type client struct {
-	transport esapi.Transport
-	server    string
-	timeout   time.Duration
-	patience  time.Duration
-	hide      *strings.Replacer
-	health    *health
-	metrics   *metrics
-	log       *slog.Logger
+	transport  esapi.Transport
+	server     string
+	timeout    time.Duration
+	retryLimit time.Duration
+	hide       *strings.Replacer
+	health     *health
+	metrics    *metrics
+	log        *slog.Logger
 }
 
-func newClient(o Options, patience time.Duration) (*client, error) {
+func newClient(o Options, retryLimit time.Duration) (*client, error) {
 	roundTripper, err := Transport(o.Search)
 	if err != nil {
 		return nil, err
@@ -60,13 +60,13 @@ func newClient(o Options, patience time.Duration) (*client, error) {
 		return nil, fmt.Errorf("search.addresses: %w", err)
 	}
 	c := &client{
-		transport: transport,
-		server:    strings.Join(o.Search.Addresses, ", "),
-		timeout:   o.Search.Timeout,
-		patience:  patience,
-		hide:      SecretHider(o.Search),
-		health:    &health{err: errUnprepared},
-		log:       cmp.Or(o.Logger, slog.Default()),
+		transport:  transport,
+		server:     strings.Join(o.Search.Addresses, ", "),
+		timeout:    o.Search.Timeout,
+		retryLimit: retryLimit,
+		hide:       SecretHider(o.Search),
+		health:     &health{err: errUnprepared},
+		log:        cmp.Or(o.Logger, slog.Default()),
 	}
 	c.metrics = newMetrics(o.Registerer, c.health)
 	return c, nil

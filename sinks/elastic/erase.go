@@ -105,7 +105,7 @@ func (x *Indices) visit(ctx context.Context, s Selection, report func(Match), ac
 	if err != nil {
 		return err
 	}
-	c, err := x.reach(ctx)
+	c, err := x.catalogOrFailFast(ctx)
 	if err != nil {
 		return err
 	}
@@ -154,8 +154,8 @@ func (w *writer) erase(ctx context.Context, ids []string, now int64) error {
 	var facts []*action
 	var markers []*change
 	for id, row := range rows {
-		facts = append(facts, w.sweep(id, ledger{Highest: row.Highest}, row.revision)...)
-		markers = append(markers, &change{id: id, ledger: ledger{State: deleted, Version: max(now, row.Version), Key: row.Key}})
+		facts = append(facts, w.deleteSurplusFacts(id, syncState{Highest: row.Highest}, row.revision)...)
+		markers = append(markers, &change{id: id, syncState: syncState{State: deleted, Version: max(now, row.Version), Key: row.Key}})
 	}
 	if err := w.send(ctx, facts); err != nil {
 		return err

@@ -100,8 +100,8 @@ func (c catalog) live() (generation, bool) {
 	return generation{}, false
 }
 
-// whole reports the first thing that a generation lacks.
-func (c catalog) whole(g generation) error {
+// checkComplete reports the first thing that a generation lacks.
+func (c catalog) checkComplete(g generation) error {
 	for _, k := range allKinds {
 		if !c.aliased(g.index(k), g.writeAlias(k)) {
 			return fmt.Errorf("index %s or its alias %s is missing: `factmill setup --generation %s` creates it", g.index(k), g.writeAlias(k), g.name)

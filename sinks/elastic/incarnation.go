@@ -13,7 +13,7 @@ func (s *Sink) Incarnation(ctx context.Context) (string, error) {
 	var reply map[string]struct {
 		Settings struct{ Index struct{ UUID string } }
 	}
-	err := client.outlast(ctx, func() error {
+	err := client.retryUntilFixed(ctx, func() error {
 		return client.once(ctx, esapi.IndicesGetSettingsRequest{Index: []string{index}, Name: []string{"index.uuid"}}, &reply)
 	})
 	return reply[index].Settings.Index.UUID, err

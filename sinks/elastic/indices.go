@@ -26,24 +26,24 @@ type Indices struct {
 // Open returns the configured indices without contacting the server. Only Setup needs the schema and topics.
 func Open(o Options) (*Indices, error) { return newIndices(o, briefly) }
 
-func newIndices(o Options, patience time.Duration) (*Indices, error) {
-	c, err := newClient(o, patience)
+func newIndices(o Options, retryLimit time.Duration) (*Indices, error) {
+	c, err := newClient(o, retryLimit)
 	if err != nil {
 		return nil, err
 	}
 	return &Indices{c, o.Search, newLayout(o.Schema, o.Topics)}, nil
 }
 
-func (x *Indices) withPatience(patience time.Duration) *Indices {
+func (x *Indices) retryingFor(retryLimit time.Duration) *Indices {
 	c := *x.client
-	c.patience = patience
+	c.retryLimit = retryLimit
 	return &Indices{&c, x.search, x.layout}
 }
 
 // Setup creates what is missing of the configured generation, else of the live
 // one, and installs the index templates. It returns the generation's name.
 func (x *Indices) Setup(ctx context.Context) (string, error) {
-	if _, err := x.reach(ctx); err != nil {
+	if _, err := x.catalogOrFailFast(ctx); err != nil {
 		return "", err
 	}
 	g, err := x.ensure(ctx)
@@ -153,7 +153,7 @@ func (x *Indices) target(ctx context.Context) (generation, error) {
 	if err != nil {
 		return g, err
 	}
-	if err := c.whole(g); err != nil {
+	if err := c.checkComplete(g); err != nil {
 		return g, err
 	}
 	if x.search.Generation == "" && c.published(g) < len(allKinds) {

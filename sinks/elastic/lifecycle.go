@@ -19,7 +19,7 @@ type Generation struct {
 
 // Generations lists the generations by name.
 func (x *Indices) Generations(ctx context.Context) ([]Generation, error) {
-	c, err := x.reach(ctx)
+	c, err := x.catalogOrFailFast(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func (x *Indices) Generations(ctx context.Context) ([]Generation, error) {
 
 // Drop deletes a generation that is not live.
 func (x *Indices) Drop(ctx context.Context, name string) error {
-	c, err := x.reach(ctx)
+	c, err := x.catalogOrFailFast(ctx)
 	if err != nil {
 		return err
 	}
@@ -101,7 +101,7 @@ type Promoted struct {
 // aliases in one step. It then catches up once more, with what a running
 // service wrote before it saw the swap.
 func (x *Indices) Promote(ctx context.Context, p Promotion) (Promoted, error) {
-	c, err := x.reach(ctx)
+	c, err := x.catalogOrFailFast(ctx)
 	if err != nil {
 		return Promoted{}, err
 	}
@@ -160,10 +160,10 @@ func (c catalog) existing(g generation) []string {
 	return slices.DeleteFunc(g.indices(), func(index string) bool { return !c.exists(index) })
 }
 
-// reach reads the catalog, and does not wait for a server that is down.
-func (x *Indices) reach(ctx context.Context) (catalog, error) {
-	c, err := x.withPatience(none).catalog(ctx)
-	if r := refused(err); r.passing() && r.status != noReply {
+// catalogOrFailFast reads the catalog, and does not wait for a server that is down.
+func (x *Indices) catalogOrFailFast(ctx context.Context) (catalog, error) {
+	c, err := x.retryingFor(noRetry).catalog(ctx)
+	if r := refused(err); r.temporary() && r.status != noReply {
 		return x.catalog(ctx)
 	}
 	return c, err
@@ -171,7 +171,7 @@ func (x *Indices) reach(ctx context.Context) (catalog, error) {
 
 // usable returns a generation's fields, if it is whole and of our format.
 func (x *Indices) usable(ctx context.Context, c catalog, g generation) (map[kind]fields, error) {
-	if err := c.whole(g); err != nil {
+	if err := c.checkComplete(g); err != nil {
 		return nil, err
 	}
 	return x.mapped(ctx, g)

@@ -71,8 +71,8 @@ func (r *refusal) remedy() string {
 	return ""
 }
 
-// passing reports whether the same request is likely to succeed soon.
-func (r *refusal) passing() bool {
+// temporary reports whether the same request is likely to succeed soon.
+func (r *refusal) temporary() bool {
 	if r.kind == "cluster_block_exception" { // a full disk comes as a 429
 		return false
 	}
@@ -80,9 +80,9 @@ func (r *refusal) passing() bool {
 		r.status == http.StatusTooManyRequests || r.status >= http.StatusInternalServerError
 }
 
-// blamesRow reports whether an item's own content may be at fault. An unmapped
+// mayBeRowsFault reports whether an item's own content may be at fault. An unmapped
 // field never is, because input supplies no field names.
-func (r *refusal) blamesRow() bool {
+func (r *refusal) mayBeRowsFault() bool {
 	return r.status == http.StatusBadRequest &&
 		r.kind != "strict_dynamic_mapping_exception" && r.kind != "index_closed_exception"
 }

@@ -15,14 +15,14 @@ import (
 const (
 	forever = time.Duration(math.MaxInt64)
 	briefly = 10 * time.Second
-	none    = time.Nanosecond
+	noRetry = time.Nanosecond
 )
 
 const (
 	firstDelay = 20 * time.Millisecond
 	// lastDelay bounds how long the sink stays idle after an outage has ended.
 	lastDelay = 5 * time.Second
-	// grace is how long passing trouble may last before the sink is unready.
+	// grace is how long a temporary failure may last before the sink is unready.
 	grace = time.Second
 )
 
@@ -48,7 +48,7 @@ func (h *health) set(err error) (previous error) {
 }
 
 func (c *client) backOff() *backoff.ExponentialBackOff {
-	limit := c.patience
+	limit := c.retryLimit
 	if limit == forever {
 		limit = 0
 	}
@@ -56,12 +56,12 @@ func (c *client) backOff() *backoff.ExponentialBackOff {
 		backoff.WithMaxInterval(lastDelay), backoff.WithMaxElapsedTime(limit))
 }
 
-// retry repeats a request while its failure is a passing one.
+// retry repeats a request while its failure is temporary.
 func (c *client) retry(ctx context.Context, attempt func() error) error {
 	delays := c.backOff()
 	return backoff.RetryNotify(func() error {
 		err := attempt()
-		if err != nil && !refused(err).passing() {
+		if err != nil && !refused(err).temporary() {
 			return backoff.Permanent(err)
 		}
 		return err
@@ -73,9 +73,9 @@ func (c *client) retry(ctx context.Context, attempt func() error) error {
 	})
 }
 
-// outlast repeats a whole operation through what only an operator can mend,
+// retryUntilFixed repeats a whole operation through what only an operator can mend,
 // such as a revoked key or a write block. The sink is unready meanwhile.
-func (c *client) outlast(ctx context.Context, operation func() error) error {
+func (c *client) retryUntilFixed(ctx context.Context, operation func() error) error {
 	err := backoff.RetryNotify(operation, backoff.WithContext(c.backOff(), ctx), func(err error, _ time.Duration) {
 		c.count(err)
 		c.pause(err)
@@ -88,7 +88,7 @@ func (c *client) outlast(ctx context.Context, operation func() error) error {
 
 func (c *client) pause(err error) {
 	previous := c.health.set(err)
-	if c.patience == forever && (previous == nil || errors.Is(previous, errUnprepared) || reasonOf(previous) != reasonOf(err)) {
+	if c.retryLimit == forever && (previous == nil || errors.Is(previous, errUnprepared) || reasonOf(previous) != reasonOf(err)) {
 		c.log.Warn("indexing is paused and keeps trying", "cause", err)
 	}
 }

@@ -53,7 +53,7 @@ func New(o Options) (*Sink, error) {
 }
 
 // Indices returns the sink's indices, for reads that do not wait for a server in trouble.
-func (s *Sink) Indices() *Indices { return s.indices.withPatience(none) }
+func (s *Sink) Indices() *Indices { return s.indices.retryingFor(noRetry) }
 
 // SetBulk resizes the writes that follow. It is safe to call while Run runs.
 func (s *Sink) SetBulk(b config.Bulk) { s.bulk.Store(&b) }
@@ -66,14 +66,14 @@ func (s *Sink) Ready() error { return s.indices.client.health.get() }
 // write. It changes nothing, does not wait for a server that is down, and
 // returns a line that describes what it found.
 func (s *Sink) Check(ctx context.Context) (string, error) {
-	return s.indices.withPatience(none).check(ctx)
+	return s.indices.retryingFor(noRetry).check(ctx)
 }
 
 // Prepare creates the indices that are missing and checks their mappings
 // against the schema. Call it before consuming. It waits for a server that is
 // down or refuses the credentials, and fails if the mappings cannot be used.
 func (s *Sink) Prepare(ctx context.Context) error {
-	return s.indices.client.outlast(ctx, func() (err error) {
+	return s.indices.client.retryUntilFixed(ctx, func() (err error) {
 		s.checked, err = s.indices.ensure(ctx)
 		return permanentIfUnfit(err)
 	})
@@ -91,7 +91,7 @@ func (s *Sink) Run(ctx context.Context, items <-chan sinks.Item) error {
 				return err
 			}
 		} else if open {
-			_, err := s.indices.withPatience(none).target(ctx)
+			_, err := s.indices.retryingFor(noRetry).target(ctx)
 			_ = s.indices.client.health.set(err) // it returns the previous state
 		}
 	}
@@ -129,7 +129,7 @@ func (s *Sink) write(ctx context.Context, batch []sinks.Item) error {
 	for i, item := range batch {
 		changes[i] = s.indices.layout.changeOf(item.Document)
 	}
-	if err := client.outlast(ctx, func() error { return s.applyToTarget(ctx, changes) }); err != nil {
+	if err := client.retryUntilFixed(ctx, func() error { return s.applyToTarget(ctx, changes) }); err != nil {
 		return err
 	}
 	client.metrics.batchSeconds.Observe(time.Since(start).Seconds())

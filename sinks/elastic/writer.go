@@ -14,6 +14,16 @@ import (
 
 // writer applies changes to one generation. It can stop at any point, and race
 // any other writer, provided that an unfinished change is applied again.
+//
+// A document's row decides between writers. A change claims the row with a
+// conditional write, stamps its facts with the revision that the row got, and
+// reads the row again. What it reads settles the next step:
+//
+//	the row is                                   condition    next step
+//	as this change left it, with all its facts   isComplete   done
+//	claimed by another writer since              overtakenBy  delete surplus facts; done
+//	of a version that beats this change          outranks     delete surplus facts; done
+//	absent, older, or due to be a marker now     otherwise    claim it, write the facts, read again
 type writer struct {
 	client      *client
 	generation  generation
@@ -30,14 +40,14 @@ func (w *writer) apply(ctx context.Context, changes []*change) error {
 	earlier := map[string]int{}
 	tombstones := map[string]int64{}
 	for _, c := range changes {
-		c.revision, c.fenced, c.err = 0, false, nil
+		c.revision, c.factConflict, c.err = 0, false, nil
 		if earlier[c.id] == len(waves) {
 			waves = append(waves, nil)
 		}
 		waves[earlier[c.id]] = append(waves[earlier[c.id]], c)
 		earlier[c.id]++
-		if version, ok := tombstones[c.id]; c.ledger.State == tombstone && (!ok || c.ledger.Version > version) {
-			tombstones[c.id] = c.ledger.Version
+		if version, ok := tombstones[c.id]; c.syncState.State == tombstone && (!ok || c.syncState.Version > version) {
+			tombstones[c.id] = c.syncState.Version
 		}
 	}
 	for _, wave := range waves {
@@ -53,14 +63,14 @@ func (w *writer) apply(ctx context.Context, changes []*change) error {
 
 // stored is a row of the documents index; its State is empty if there is none.
 type stored struct {
-	ledger
+	syncState
 	revision, seqNo, term int64
 }
 
-func (g generation) ledgerOf(source json.RawMessage) (ledger, error) {
-	var row struct{ Sync ledger }
+func (g generation) syncOf(source json.RawMessage) (syncState, error) {
+	var row struct{ Sync syncState }
 	if err := json.Unmarshal(source, &row); err != nil || row.Sync.State == "" {
-		return ledger{}, unfit(g.index(documents), "holds a row that factmill did not write")
+		return syncState{}, unfit(g.index(documents), "holds a row that factmill did not write")
 	}
 	return row.Sync, nil
 }
@@ -75,7 +85,7 @@ func (w *writer) read(ctx context.Context, ids []string) (map[string]stored, err
 		if !row.Found {
 			continue
 		}
-		l, err := w.generation.ledgerOf(row.Source)
+		l, err := w.generation.syncOf(row.Source)
 		if err != nil {
 			return nil, err
 		}
@@ -86,9 +96,9 @@ func (w *writer) read(ctx context.Context, ids []string) (map[string]stored, err
 
 // claim is an attempt to replace a document's row, unless it changed since it was read.
 type claim struct {
-	change *change
-	ledger ledger
-	action *action
+	change    *change
+	syncState syncState
+	action    *action
 }
 
 // advance takes each change one step: read its row, claim it, write its facts.
@@ -98,8 +108,8 @@ func (w *writer) advance(ctx context.Context, changes []*change) (unfinished []*
 	var ids []string
 	for _, c := range changes {
 		ids = append(ids, c.id)
-		if c.ledger.State == live {
-			ids = append(ids, c.ledger.Key)
+		if c.syncState.State == live {
+			ids = append(ids, c.syncState.Key)
 		}
 	}
 	rows, err := w.read(ctx, ids)
@@ -110,15 +120,15 @@ func (w *writer) advance(ctx context.Context, changes []*change) (unfinished []*
 	var claimActions, facts []*action
 	for _, c := range changes {
 		row := rows[c.id]
-		switch want := c.wanted(row, rows[c.ledger.Key]); {
-		case c.revision != 0 && c.revision == row.revision && want.State == row.State && !c.fenced:
+		switch want := c.wanted(row, rows[c.syncState.Key]); {
+		case c.isComplete(row, want):
 			c.finish(want.State)
-		case c.revision != 0 && c.revision < row.revision, row.outranks(want):
-			// This change may have written facts, now or before a crash, after the winner's own sweep.
-			facts = append(facts, w.sweep(c.id, row.ledger, row.revision)...)
+		case c.overtakenBy(row), row.outranks(want):
+			// This change may have written facts, now or before a crash, after the winner cleared up.
+			facts = append(facts, w.deleteSurplusFacts(c.id, row.syncState, row.revision)...)
 			c.finish("")
 		default:
-			c.revision, c.fenced = 0, false
+			c.revision, c.factConflict = 0, false
 			a := w.claim(c, want, row)
 			claims, claimActions = append(claims, claim{c, want, a}), append(claimActions, a)
 		}
@@ -130,7 +140,7 @@ func (w *writer) advance(ctx context.Context, changes []*change) (unfinished []*
 	for _, cl := range claims {
 		c := cl.change
 		if cl.action.rejected != nil {
-			if cl.ledger.State != live { // a marker holds nothing of the document's
+			if cl.syncState.State != live { // a marker holds nothing of the document's
 				return nil, cl.action.rejected
 			}
 			c.reject(documents, cl.action.rejected)
@@ -140,22 +150,30 @@ func (w *writer) advance(ctx context.Context, changes []*change) (unfinished []*
 		unfinished = append(unfinished, c)
 		if !cl.action.conflict {
 			c.revision = cl.action.version
-			written[c] = w.writeFacts(c, cl.ledger)
-			facts = append(append(facts, written[c]...), w.sweep(c.id, cl.ledger, c.revision)...)
+			written[c] = w.writeFacts(c, cl.syncState)
+			facts = append(append(facts, written[c]...), w.deleteSurplusFacts(c.id, cl.syncState, c.revision)...)
 		}
 	}
 	if err := w.send(ctx, facts); err != nil {
 		return nil, err
 	}
 	for c, actions := range written {
-		c.review(actions)
+		c.noteResults(actions)
 	}
 	return unfinished, nil
 }
 
-// wanted returns the ledger that a change should leave, given its row and its key's marker.
-func (c *change) wanted(row, key stored) ledger {
-	want := c.ledger
+func (c *change) hasClaimed() bool { return c.revision != 0 }
+
+func (c *change) isComplete(row stored, want syncState) bool {
+	return c.hasClaimed() && c.revision == row.revision && want.State == row.State && !c.factConflict
+}
+
+func (c *change) overtakenBy(row stored) bool { return c.hasClaimed() && c.revision < row.revision }
+
+// wanted returns the syncState that a change should leave, given its row and its key's marker.
+func (c *change) wanted(row, key stored) syncState {
+	want := c.syncState
 	switch {
 	case want.State == live && key.State == tombstone && want.sentBy(key.Version):
 		want.State, want.Rows = deleted, counts{}
@@ -166,10 +184,10 @@ func (c *change) wanted(row, key stored) ledger {
 	return want
 }
 
-// review looks at how a change's facts fared.
-func (c *change) review(facts []*action) {
+// noteResults records the conflicts and the first rejection among a change's facts.
+func (c *change) noteResults(facts []*action) {
 	for _, a := range facts {
-		c.fenced = c.fenced || a.conflict
+		c.factConflict = c.factConflict || a.conflict
 		if a.rejected != nil && c.err == nil {
 			c.reject(a.kind, a.rejected)
 		}
@@ -187,14 +205,14 @@ func (c *change) finish(left state) {
 		c.outcome = outcomeRejected
 	case left == live:
 		c.outcome = outcomeIndexed
-	case left != "" && c.ledger.State != live:
+	case left != "" && c.syncState.State != live:
 		c.outcome = outcomeDeleted
 	default:
 		c.outcome = outcomeOutdated
 	}
 }
 
-func (w *writer) claim(c *change, want ledger, row stored) *action {
+func (w *writer) claim(c *change, want syncState, row stored) *action {
 	content := c.row
 	if want.State != live {
 		content = encode(object{"document": c.id})
@@ -218,7 +236,7 @@ func (w *writer) fact(k kind, document string, ordinal int, revision int64, row 
 	}
 }
 
-func (w *writer) writeFacts(c *change, l ledger) (actions []*action) {
+func (w *writer) writeFacts(c *change, l syncState) (actions []*action) {
 	for _, k := range factKinds {
 		for ordinal := range l.Rows.of(k) {
 			actions = append(actions, w.fact(k, c.id, ordinal, c.revision, c.shared, c.facts[k][ordinal]))
@@ -227,8 +245,8 @@ func (w *writer) writeFacts(c *change, l ledger) (actions []*action) {
 	return actions
 }
 
-// sweep deletes the facts that a ledger does not count. It cannot touch those of a later revision.
-func (w *writer) sweep(document string, l ledger, revision int64) (actions []*action) {
+// deleteSurplusFacts deletes the facts that a syncState does not count. It cannot touch those of a later revision.
+func (w *writer) deleteSurplusFacts(document string, l syncState, revision int64) (actions []*action) {
 	for _, k := range factKinds {
 		for ordinal := l.Rows.of(k); ordinal < l.Highest.of(k); ordinal++ {
 			actions = append(actions, w.fact(k, document, ordinal, revision))
@@ -252,14 +270,14 @@ func (w *writer) deleteUnder(ctx context.Context, keys []string, tombstones map[
 	err := w.client.scan(ctx, w.generation.writeAlias(documents), query, []string{"sync"}, func(hits []hit) error {
 		var changes []*change
 		for _, h := range hits {
-			l, err := w.generation.ledgerOf(h.Source)
+			l, err := w.generation.syncOf(h.Source)
 			if err != nil {
 				return err
 			}
 			// The marker keeps the document's version: a later one may come under another key.
 			// An earlier marker is applied again, in case a crash left facts behind it.
 			if l.State == deleted || l.sentBy(tombstones[l.Key]) {
-				changes = append(changes, &change{id: h.ID, ledger: ledger{State: deleted, Version: l.Version, Key: l.Key}})
+				changes = append(changes, &change{id: h.ID, syncState: syncState{State: deleted, Version: l.Version, Key: l.Key}})
 			}
 		}
 		return w.apply(ctx, changes)
