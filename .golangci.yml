@@ -3,8 +3,34 @@ run:
   build-tags: [servers, soak, speed, streams]
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, errorlint, misspell, nilerr, unconvert]
+  enable: [bodyclose, copyloopvar, depguard, errorlint, misspell, nilerr, unconvert]
   exclusions:
     presets: [std-error-handling]
+  settings:
+    # Imports point down: docs/architecture.md.
+    depguard:
+      rules:
+        serving:
+          files: ["**/pipeline/**", "**/stages/**", "**/incidents/**", "**/ingest/**", "**/sinks/**"]
+          deny:
+            - {pkg: factmill/training, desc: serving never imports training}
+            - {pkg: factmill/adapt, desc: only the service and the commands use adaptation}
+            - {pkg: factmill/service, desc: only the commands use the service}
+        stages:
+          files: ["**/stages/**"]
+          deny:
+            - {pkg: factmill/pipeline, desc: the pipeline assembles the stages}
+            - {pkg: factmill/ingest, desc: a stage does not know where a document came from}
+            - {pkg: factmill/sinks, desc: a stage does not know where a document goes}
+        models:
+          files: ["**/models/**"]
+          list-mode: lax
+          allow: [factmill/models, factmill/document]
+          deny:
+            - {pkg: factmill, desc: "models import only document, and each other"}
+        document:
+          files: ["**/document/**"]
+          deny:
+            - {pkg: factmill, desc: document imports nothing of ours}
 formatters:
   enable: [gofmt]

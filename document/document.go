@@ -16,6 +16,8 @@ type Document struct {
 	Topic  string
 	Key    string
 	Domain string
+	// Origin is the file and line of a document that was read from one.
+	Origin string
 	// Version orders the edits of a document: its update time, else the record's time.
 	Version time.Time
 	// Deleted marks a tombstone or a delete event, which has no text.

@@ -54,3 +54,9 @@ func (s *Sentence) WordsOf(span Span) Words {
 		sort.Search(len(s.Tokens), func(i int) bool { return s.Tokens[i].Start >= span.End }),
 	}
 }
+
+// Arc is a word's place in a dependency tree, as in Token.
+type Arc struct {
+	Head          int
+	Dep, POS, Tag string
+}

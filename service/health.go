@@ -16,9 +16,9 @@ func (s *Service) Ready() error {
 		return err
 	}
 	if consumer := s.consumer.Load(); consumer != nil {
-		return errors.Join(consumer.Ready(), s.indices.Ready())
+		return errors.Join(consumer.Ready(), s.sink.Ready())
 	}
-	if err := s.indices.Ready(); err != nil {
+	if err := s.sink.Ready(); err != nil {
 		return err
 	}
 	return errors.New("starting")

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"factmill/adapt"
 	"factmill/config"
 	"factmill/ingest/kafka"
 )
@@ -19,7 +20,7 @@ type Job struct {
 	// Replay reads the dead letters that have not been replayed, instead of the topics.
 	Replay bool
 	// Adapter, unless it is nil, gives domains their own models.
-	Adapter Adapter
+	Adapter *adapt.Online
 }
 
 // trains is true of the live service alone. Other jobs only follow its versions.

@@ -10,6 +10,7 @@ import (
 
 	"factmill/config"
 	"factmill/ingest/kafka"
+	"factmill/internal/channels"
 	"factmill/sinks/deadletter"
 )
 
@@ -52,7 +53,7 @@ func (s *Service) unwrap(ctx context.Context, d *delivery, failures chan<- failu
 	}
 	original, err := s.fetchOriginal(ctx, letter)
 	if err != nil {
-		send(ctx, failures, failure{d, letter.Failed(deadletter.Decode, err)})
+		channels.Send(ctx, failures, failure{d, letter.Failed(deadletter.Decode, err)})
 		return false
 	}
 	d.original = original

@@ -1,15 +1,16 @@
 // Package service is the loop behind `factmill run` and `factmill replay`:
 //
-//	consumer -> decode -> skip list -> runner -> indices or dead letters -> commit
+//	consumer -> decode -> skip list -> runner -> sinks or dead letters -> commit
 //
-// A record's offset is committed only after the indices or the dead-letter
-// topic hold it. The package builds without libtorch.
+// A record's offset is committed only after every sink, or else the dead-letter
+// topic, holds it.
 package service
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -19,9 +20,11 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"golang.org/x/sync/semaphore"
 
+	"factmill/adapt"
 	"factmill/config"
 	"factmill/document"
 	"factmill/ingest/kafka"
+	"factmill/pipeline"
 	"factmill/sinks"
 	"factmill/sinks/deadletter"
 	"factmill/sinks/elastic"
@@ -45,8 +48,10 @@ type Service struct {
 	// consumer is nil until the sinks are prepared.
 	consumer atomic.Pointer[kafka.Consumer]
 	runner   *stages.Runner
-	indices  *elastic.Sink
-	letters  *deadletter.Sink
+	// sink is all the sinks as one. indices is the one among them that the service also reads.
+	sink    sinks.Sink
+	indices *elastic.Sink
+	letters *deadletter.Sink
 
 	// held weighs the bytes of the messages in flight.
 	held     *semaphore.Weighted
@@ -55,6 +60,16 @@ type Service struct {
 	progress progress
 	started  time.Time
 	stopping atomic.Bool
+}
+
+// Open is New with the pipeline's models, and with the adapted ones that serve beside them.
+func Open(cfg config.Config, p *pipeline.Pipeline, job Job) (s *Service, err error) {
+	if job.Adapter, err = adapt.Open(cfg, p); err != nil {
+		return nil, err
+	}
+	model := p.Model()
+	slog.Info("loaded the model", "version", model.Version(), "device", model.Device(), "relation_types", model.Names())
+	return New(cfg, model, job)
 }
 
 // New builds a service without contacting any server.
@@ -75,6 +90,7 @@ func New(cfg config.Config, model Model, job Job) (*Service, error) {
 	if s.indices, err = elastic.New(elastic.Options{Search: cfg.Search, Schema: model.Schema(), Topics: cfg.Topics, Registerer: s.registry}); err != nil {
 		return nil, err
 	}
+	s.sink = sinks.All(s.indices)
 	// Each batch counts as progress, so that one book-length document is no stall.
 	options := stages.Options{Model: model, Device: model.Device(), Metrics: s.registry, Batched: func() { s.progress.advance(0) }}
 	if job.Adapter != nil {
@@ -128,15 +144,12 @@ func (s *Service) Run(ctx context.Context) error {
 	failures := make(chan failure, failureBatch)
 	steps.Go(func() { s.decode(working, messages, decoded, failures) })
 	steps.Go(func() { s.route(working, stages.Run(working, s.runner, decoded), writes, failures) })
-	steps.Go(func() { _ = s.indices.Run(working, writes) }) // It fails only by being abandoned.
-	steps.Go(func() { s.bury(working, failures) })
+	steps.Go(func() { _ = s.sink.Run(working, writes) }) // It fails only by being abandoned.
+	steps.Go(func() { s.writeDeadLetters(working, failures) })
 	if s.job.Adapter != nil {
-		steps.Go(func() { s.job.Adapter.Follow(working) })
-	}
-	if s.job.trains(s.config) {
-		learning, stop := context.WithCancel(ctx)
+		adapting, stop := context.WithCancel(ctx)
 		defer stop()
-		steps.Go(func() { s.learn(learning) })
+		steps.Go(func() { s.job.Adapter.Run(adapting, s.trainerHost(consumer)) })
 	}
 	return consumer.Run(ctx, messages)
 }
@@ -151,7 +164,7 @@ func (s *Service) prepare(ctx context.Context) (*kafka.Consumer, error) {
 	if _, err := s.cluster.Partitions(ctx, options.Topics...); errors.Is(err, kafka.ErrNoTopic) {
 		return nil, err // Said before any wait for the search server.
 	}
-	if err := s.indices.Prepare(ctx); err != nil {
+	if err := s.sink.Prepare(ctx); err != nil {
 		return nil, err
 	}
 	if s.job.isBackfill(s.config) {
@@ -165,4 +178,13 @@ func (s *Service) prepare(ctx context.Context) (*kafka.Consumer, error) {
 	consumer := s.cluster.Consumer(options)
 	s.consumer.Store(consumer)
 	return consumer, consumer.Prepare(ctx)
+}
+
+// trainerHost is nil for a job that only follows the live service's versions.
+func (s *Service) trainerHost(consumer *kafka.Consumer) *adapt.Host {
+	if !s.job.trains(s.config) {
+		return nil
+	}
+	skips := func(doc *document.Document) bool { return s.skip.Load().drops(doc) }
+	return &adapt.Host{Cluster: s.cluster, Indices: s.indices.Indices(), Decode: s.read, Skips: skips, Lags: consumer.Lags}
 }

@@ -13,17 +13,17 @@ import (
 )
 
 // serveModel is one model worker.
-func (p *pipeline) serveModel(ctx context.Context) {
-	for next := p.sentences.Next(ctx); next != nil; next = p.sentences.Next(ctx) {
-		p.metrics.formed(next, p.Batch())
-		p.annotate(ctx, next)
-		if p.options.Batched != nil {
-			p.options.Batched()
+func (f *flow) serveModel(ctx context.Context) {
+	for next := f.sentences.Next(ctx); next != nil; next = f.sentences.Next(ctx) {
+		f.metrics.formed(next, f.Batch())
+		f.annotate(ctx, next)
+		if f.options.Batched != nil {
+			f.options.Batched()
 		}
 		for _, entry := range next {
 			if j := entry.Value.job; j.unannotated.Add(-1) == 0 {
 				j.waiting = time.Now()
-				p.annotated <- j
+				f.annotated <- j
 			}
 		}
 	}
@@ -31,7 +31,7 @@ func (p *pipeline) serveModel(ctx context.Context) {
 
 // annotate halves a batch that fails. That gets past a lack of memory, and
 // narrows any other fault to a sentence, which fails only its own document.
-func (p *pipeline) annotate(ctx context.Context, b batch.Batch[sentence]) {
+func (f *flow) annotate(ctx context.Context, b batch.Batch[sentence]) {
 	b = slices.DeleteFunc(slices.Clone(b), func(entry batch.Entry[sentence]) bool { return entry.Value.job.err() != nil })
 	if len(b) == 0 || ctx.Err() != nil {
 		return
@@ -40,18 +40,18 @@ func (p *pipeline) annotate(ctx context.Context, b batch.Batch[sentence]) {
 	for i, entry := range b {
 		sentences[i] = entry.Value.job.document.Sentences[entry.Value.index]
 	}
-	err := p.call(modelStage, func() error { return b[0].Value.job.model.Annotate(sentences) })
+	err := f.call(modelStage, func() error { return b[0].Value.job.model.Annotate(sentences) })
 	switch {
 	case err == nil:
-		p.failures.Store(0)
+		f.failures.Store(0)
 	case len(b) == 1:
-		p.failures.Add(1)
+		f.failures.Add(1)
 		b[0].Value.job.fail(fmt.Errorf("sentence %d: %w", b[0].Value.index+1, err))
 	default:
-		p.metrics.splits.Inc()
+		f.metrics.splits.Inc()
 		slog.Debug("splitting a batch", "sentences", len(b), "cause", err)
-		p.annotate(ctx, b[:len(b)/2])
-		p.annotate(ctx, b[len(b)/2:])
+		f.annotate(ctx, b[:len(b)/2])
+		f.annotate(ctx, b[len(b)/2:])
 	}
 }
 

@@ -74,7 +74,7 @@ var faults = map[string]string{
 	"explosive":    "the model stage failed: panic: exploded",
 	"uncountable":  "the batch stage failed: panic: cannot count",
 	"unsplittable": "the split stage failed: panic: unsplittable",
-	"unstampable":  "the stamp stage failed: panic: unstampable",
+	"unstampable":  "the stamp stage failed: unstampable",
 }
 
 func panicOn(word string, doc *document.Document) {
@@ -97,9 +97,12 @@ func split(doc *document.Document) {
 }
 
 // stamp shows that the last stage ran, and that it ran after the model.
-func stamp(doc *document.Document) {
-	panicOn("unstampable", doc)
+func stamp(doc *document.Document) error {
+	if strings.Contains(doc.Text, "unstampable") {
+		return errors.New("unstampable")
+	}
 	doc.Story = fmt.Sprint("tagged: ", tagged(doc))
+	return nil
 }
 
 func tagged(doc *document.Document) bool {
@@ -116,7 +119,7 @@ func newTestRunner(t *testing.T, options Options, workers int, settings config.B
 	if err != nil {
 		t.Fatal(err)
 	}
-	r.prepare, r.finish = []textStage{{"split", split}}, []textStage{{"stamp", stamp}}
+	r.prepare, r.finish = []textStage{{"split", infallible(split)}}, []textStage{{"stamp", stamp}}
 	return r
 }
 

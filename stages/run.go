@@ -19,10 +19,10 @@ import (
 // A Runner serves one Run at a time; another may start once the output is closed.
 func Run[A any](ctx context.Context, r *Runner, in <-chan Item[A]) <-chan Item[A] {
 	out := make(chan Item[A])
-	p := start(ctx, r)
-	p.running.Go(func() {
-		defer p.closeInput()
-		for p.window.awaitRoom(ctx) {
+	f := start(ctx, r)
+	f.running.Go(func() {
+		defer f.closeInput()
+		for f.window.awaitRoom(ctx) {
 			select {
 			case item, open := <-in:
 				if !open {
@@ -30,23 +30,23 @@ func Run[A any](ctx context.Context, r *Runner, in <-chan Item[A]) <-chan Item[A
 				}
 				j := &job{document: item.Document, ack: item.Ack}
 				j.fail(item.Err)
-				p.admit(j)
+				f.admit(j)
 			case <-ctx.Done():
 			}
 		}
 	})
 	go func() {
 		defer close(out)
-		defer p.window.discard()
-		defer p.running.Wait()
-		defer context.AfterFunc(ctx, p.window.wake)()
-		for j := p.window.awaitOldest(ctx); j != nil; j = p.window.awaitOldest(ctx) {
+		defer f.window.discard()
+		defer f.running.Wait()
+		defer context.AfterFunc(ctx, f.window.wake)()
+		for j := f.window.awaitOldest(ctx); j != nil; j = f.window.awaitOldest(ctx) {
 			ack, _ := j.ack.(A)    // fails only for a nil interface, whose zero value is right
 			outcome := j.outcome() // now, because the receiver may change the document
 			select {
 			case out <- Item[A]{Document: j.document, Ack: ack, Err: j.err(), Admitted: j.admitted}:
 				r.metrics.delivered(j, outcome)
-				p.window.dropOldest()
+				f.window.dropOldest()
 			case <-ctx.Done():
 			}
 		}
@@ -54,9 +54,9 @@ func Run[A any](ctx context.Context, r *Runner, in <-chan Item[A]) <-chan Item[A
 	return out
 }
 
-// pipeline is the goroutines and queues of one Run. Each group of workers
+// flow is the goroutines and queues of one Run. Each group of workers
 // closes the next one's queue when it ends, so a drain flows downstream.
-type pipeline struct {
+type flow struct {
 	*Runner
 	window    *window
 	admitted  chan *job
@@ -65,9 +65,9 @@ type pipeline struct {
 	running   sync.WaitGroup
 }
 
-func start(ctx context.Context, r *Runner) *pipeline {
+func start(ctx context.Context, r *Runner) *flow {
 	textWorkers := runtime.GOMAXPROCS(0)
-	p := &pipeline{
+	f := &flow{
 		Runner:    r,
 		window:    newWindow(r.metrics),
 		admitted:  make(chan *job, textWorkers),
@@ -76,18 +76,18 @@ func start(ctx context.Context, r *Runner) *pipeline {
 		annotated: make(chan *job, r.Batch().Sentences*r.workers),
 	}
 	r.follow(func(settings config.Batch) {
-		p.window.setLimits(settings)
-		p.sentences.SetLimits(limitsOf(settings))
+		f.window.setLimits(settings)
+		f.sentences.SetLimits(limitsOf(settings))
 	})
-	p.spawn(textWorkers, func() { each(ctx, p.admitted, p.prepareJob) }, p.sentences.Close)
-	p.spawn(r.workers, func() { p.serveModel(ctx) }, func() { close(p.annotated) })
-	p.spawn(textWorkers, func() { each(ctx, p.annotated, p.finishJob) }, func() {})
-	return p
+	f.spawn(textWorkers, func() { each(ctx, f.admitted, f.prepareJob) }, f.sentences.Close)
+	f.spawn(r.workers, func() { f.serveModel(ctx) }, func() { close(f.annotated) })
+	f.spawn(textWorkers, func() { each(ctx, f.annotated, f.finishJob) }, func() {})
+	return f
 }
 
 // spawn runs work on several goroutines, and calls then when all have returned.
-func (p *pipeline) spawn(workers int, work, then func()) {
-	p.running.Go(func() {
+func (f *flow) spawn(workers int, work, then func()) {
+	f.running.Go(func() {
 		var group sync.WaitGroup
 		for range workers {
 			group.Go(work)
@@ -106,32 +106,32 @@ func each(ctx context.Context, jobs <-chan *job, work func(*job)) {
 	}
 }
 
-func (p *pipeline) admit(j *job) {
+func (f *flow) admit(j *job) {
 	j.admitted = time.Now()
 	j.waiting = j.admitted
-	p.window.push(j)
+	f.window.push(j)
 	if j.document == nil || j.document.Deleted || j.err() != nil {
-		p.complete(j)
+		f.complete(j)
 		return
 	}
-	p.admitted <- j
+	f.admitted <- j
 }
 
-func (p *pipeline) closeInput() {
-	close(p.admitted)
-	p.window.close()
+func (f *flow) closeInput() {
+	close(f.admitted)
+	f.window.close()
 }
 
 // prepareJob runs the stages before the model, and queues the sentences.
-func (p *pipeline) prepareJob(j *job) {
+func (f *flow) prepareJob(j *job) {
 	doc := j.document
-	p.apply(j, p.prepare)
-	p.window.weigh(j)
-	j.model = p.modelFor(doc)
+	f.apply(j, f.prepare)
+	f.window.weigh(j)
+	j.model = f.modelFor(doc)
 	doc.Model = j.model.Version()
 	var entries []batch.Entry[sentence]
 	if j.err() == nil && !doc.Foreign {
-		j.fail(p.call(batchStage, func() error {
+		j.fail(f.call(batchStage, func() error {
 			for i, s := range doc.Sentences {
 				entries = append(entries, batch.Entry[sentence]{Value: sentence{j, i}, Cost: j.model.Cost(s), Group: doc.Model})
 			}
@@ -139,40 +139,37 @@ func (p *pipeline) prepareJob(j *job) {
 		}))
 	}
 	if j.err() != nil || len(entries) == 0 {
-		p.complete(j)
+		f.complete(j)
 		return
 	}
 	j.unannotated.Store(int64(len(entries)))
-	p.sentences.Add(entries...)
+	f.sentences.Add(entries...)
 }
 
 // finishJob runs the stages after the model.
-func (p *pipeline) finishJob(j *job) {
+func (f *flow) finishJob(j *job) {
 	for _, s := range j.document.Sentences {
 		for _, note := range s.Notes {
 			j.document.Note("%s", note)
 		}
 	}
-	p.apply(j, p.finish)
-	p.complete(j)
+	f.apply(j, f.finish)
+	f.complete(j)
 }
 
 // apply runs text stages until one fails or finds the text foreign.
-func (p *pipeline) apply(j *job, stages []textStage) {
+func (f *flow) apply(j *job, stages []textStage) {
 	for _, stage := range stages {
 		if j.err() != nil || j.document.Foreign {
 			return
 		}
-		p.metrics.waited(stage.name, j.waiting)
-		j.fail(p.call(stage.name, func() error {
-			stage.apply(j.document)
-			return nil
-		}))
+		f.metrics.waited(stage.name, j.waiting)
+		j.fail(f.call(stage.name, func() error { return stage.apply(j.document) }))
 		j.waiting = time.Now()
 	}
 }
 
-func (p *pipeline) complete(j *job) {
+func (f *flow) complete(j *job) {
 	j.waiting = time.Now()
-	p.window.markDone(j)
+	f.window.markDone(j)
 }

@@ -8,10 +8,10 @@ import (
 	"factmill/stages/segment"
 )
 
-// textStage works on a whole document, and is safe for concurrent use.
+// textStage works on a whole document, and is safe for concurrent use. Its error fails that document alone.
 type textStage struct {
 	name  string
-	apply func(*document.Document)
+	apply func(*document.Document) error
 }
 
 // textStages returns the stages before and after the model.
@@ -20,7 +20,14 @@ func textStages(cfg config.Config) (prepare, finish []textStage, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	prepare = []textStage{{"clean", clean.Document}, {"segment", segment.Document}}
-	finish = []textStage{{"resolve", resolver.Document}}
+	prepare = []textStage{{"clean", infallible(clean.Document)}, {"segment", infallible(segment.Document)}}
+	finish = []textStage{{"resolve", infallible(resolver.Document)}}
 	return prepare, finish, nil
+}
+
+func infallible(apply func(*document.Document)) func(*document.Document) error {
+	return func(doc *document.Document) error {
+		apply(doc)
+		return nil
+	}
 }

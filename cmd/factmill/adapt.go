@@ -3,20 +3,13 @@ package main
 import (
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
-	method "factmill/models/adapt"
-	"factmill/models/corpus"
-	"factmill/stages/adapt"
-	"factmill/stages/adapt/buffer"
-	"factmill/stages/offline"
+	"factmill/adapt"
+	"factmill/ingest/files"
 )
-
-// leastAdaptSentences is the fewest that leave the gates something to judge by.
-const leastAdaptSentences = 50
 
 type adaptFlags struct {
 	out, version, labels string
@@ -57,10 +50,16 @@ does for a target domain. It needs no other data. A model that fails a gate is n
 }
 
 func (a *app) adapt(cmd *cobra.Command, paths []string, flags adaptFlags) error {
-	attempt, err := a.readAttempt(cmd, paths, flags)
+	target, err := a.newSource(cmd, paths)
 	if err != nil {
 		return err
 	}
+	attempt, sentences, err := adapt.FromFiles(a.config.Adapt, target, files.Source{Paths: flags.source, Stdin: cmd.InOrStdin()})
+	if err != nil {
+		return err
+	}
+	attempt.Seed = flags.seed
+	_, _ = fmt.Fprintf(cmd.ErrOrStderr(), "adapting to %d sentences in %d steps\n", sentences, attempt.Method.Steps)
 	if attempt.Base, err = a.loadJoint(flags.threads); err != nil {
 		return err
 	}
@@ -80,7 +79,7 @@ func (a *app) adapt(cmd *cobra.Command, paths []string, flags adaptFlags) error 
 	if model != nil {
 		defer model.Close()
 	}
-	if model == nil || verdict.Gate != method.Passed && !flags.force {
+	if model == nil || verdict.Gate != adapt.Passed && !flags.force {
 		return fmt.Errorf("the adapted model fails the gate %s, so it was not written: %s", verdict.Gate, verdict.Reason)
 	}
 	model.Manifest.Version = flags.version
@@ -89,46 +88,6 @@ func (a *app) adapt(cmd *cobra.Command, paths []string, flags adaptFlags) error 
 	}
 	_, err = fmt.Fprintf(cmd.ErrOrStderr(), "gates: %s: %s\nwrote the model: use it with --model %s\n", verdict.Gate, verdict.Reason, flags.out)
 	return err
-}
-
-func (a *app) readAttempt(cmd *cobra.Command, paths []string, flags adaptFlags) (attempt adapt.Attempt, err error) {
-	attempt = adapt.Attempt{Method: a.config.Adapt.Method, Seed: flags.seed}
-	source, err := a.newSource(cmd, paths)
-	if err != nil {
-		return attempt, err
-	}
-	target, err := a.sample(source)
-	if err != nil {
-		return attempt, err
-	}
-	count := target.Count(time.Time{})
-	if count < leastAdaptSentences {
-		return attempt, fmt.Errorf("the input has %d distinct English sentences outside quotes, and adapting needs %d; a few thousand work well", count, leastAdaptSentences)
-	}
-	_, _ = fmt.Fprintf(cmd.ErrOrStderr(), "adapting to %d sentences in %d steps\n", count, attempt.Method.Steps)
-	known, err := a.sample(offline.Source{Paths: flags.source, Stdin: cmd.InOrStdin()})
-	attempt.Target, attempt.Source = target.Entries(), known.Entries()
-	return attempt, err
-}
-
-// sample reads files into a buffer. The user chose them, so no author or site is held back.
-func (a *app) sample(source offline.Source) (*buffer.Buffer, error) {
-	limits := buffer.Unlimited
-	limits.Sentences = a.config.Adapt.Buffer.Sentences
-	b := buffer.New(limits)
-	return b, source.Each(b.Offer)
-}
-
-// unlabelled returns a sample of the sentences in files.
-func (a *app) unlabelled(cmd *cobra.Command, paths []string) (examples []corpus.Example, err error) {
-	b, err := a.sample(offline.Source{Paths: paths, Stdin: cmd.InOrStdin()})
-	for _, entry := range b.Entries() {
-		examples = append(examples, entry.Examples()...)
-	}
-	if err == nil && len(paths) > 0 && len(examples) == 0 {
-		err = errors.New("--target has no English sentences")
-	}
-	return examples, err
 }
 
 // newBar shows progress on a terminal.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"factmill/models/recipe"
+	"factmill/training/sentences"
 )
 
 func TestAdaptNeedsOnlyTextAndWritesAModelThatServes(t *testing.T) {
@@ -13,7 +13,7 @@ func TestAdaptNeedsOnlyTextAndWritesAModelThatServes(t *testing.T) {
 	if _, _, err := invoke(t, strings.Repeat("This is the one thing that I say. ", 500), "adapt", "-", "--out", out); err == nil || !strings.Contains(err.Error(), "has 1 distinct") {
 		t.Errorf("one repeated sentence gave %v", err)
 	}
-	sentences, _, err := recipe.Sentences()
+	sentences, _, err := sentences.Read()
 	if err != nil {
 		t.Fatal(err)
 	}

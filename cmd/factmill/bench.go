@@ -7,8 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"factmill/bench"
 	"factmill/models/tensor"
-	"factmill/stages/offline"
+	"factmill/pipeline"
 )
 
 func newBenchCommand(a *app) *cobra.Command {
@@ -28,7 +29,7 @@ Give it enough text for ten seconds or more.`,
 				return errors.New(`bench needs a file, or "-" for standard input: factmill bench articles.jsonl`)
 			}
 			report, err := a.bench(cmd, paths, alone)
-			if err != nil && !errors.Is(err, offline.ErrIncomplete) {
+			if err != nil && !errors.Is(err, pipeline.ErrIncomplete) {
 				return err
 			}
 			if asJSON {
@@ -46,19 +47,25 @@ Give it enough text for ten seconds or more.`,
 	return cmd
 }
 
-func (a *app) bench(cmd *cobra.Command, paths []string, alone int) (offline.Report, error) {
+func (a *app) bench(cmd *cobra.Command, paths []string, alone int) (bench.Report, error) {
 	source, err := a.newSource(cmd, paths)
 	if err != nil {
-		return offline.Report{}, err
+		return bench.Report{}, err
 	}
 	started := time.Now()
-	model, runner, err := a.openRunner()
+	p, err := pipeline.Open(a.config)
 	if err != nil {
-		return offline.Report{}, err
+		return bench.Report{}, err
 	}
-	defer model.Close()
+	defer p.Close()
+	model := p.Model()
+	runner, err := p.NewRunner(a.config)
+	if err != nil {
+		return bench.Report{}, err
+	}
+
 	startup := time.Since(started)
-	report, err := offline.Bench(cmd.Context(), runner, source, alone)
+	report, err := bench.Run(cmd.Context(), runner, source, alone)
 	report.Model, report.Device = model.Version(), model.Device()
 	device, _ := tensor.ChooseDevice(model.Device(), a.config.Model.Precision) // the model was loaded on it
 	report.Precision = device.Precision.String()

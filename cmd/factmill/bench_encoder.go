@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"factmill/pipeline"
+
 	"github.com/spf13/cobra"
 )
 
@@ -19,7 +21,7 @@ func newBenchEncoderCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			found, err := source.Sentences()
+			found, err := pipeline.Sentences(source.Documents)
 			if err != nil {
 				return err
 			} else if len(found) == 0 {

@@ -5,6 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"factmill/adapt"
+	"factmill/pipeline"
 	"factmill/service"
 )
 
@@ -15,8 +17,12 @@ func newCheckCommand(a *app) *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			open := func() (service.Model, error) {
-				model, _, err := a.openServing()
-				return model, err
+				p, err := pipeline.Open(a.config)
+				if err != nil {
+					return nil, err
+				}
+				_, err = adapt.Open(a.config, p)
+				return p.Model(), err
 			}
 			total, failed := 0, 0
 			for finding := range service.Check(cmd.Context(), a.config, open) {

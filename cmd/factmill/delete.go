@@ -10,7 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/cobra"
 
-	"factmill/service"
+	"factmill/adapt"
 	"factmill/sinks/elastic"
 )
 
@@ -47,7 +47,7 @@ Kafka, and among the dead letters if it is there.`,
 			if _, err = fmt.Fprintf(cmd.OutOrStdout(), summary, counted(count, "document")); err != nil || dryRun {
 				return err
 			}
-			if err := service.Forget(cmd.Context(), a.config, indices); err != nil {
+			if err := adapt.Forget(cmd.Context(), a.config, indices); err != nil {
 				return fmt.Errorf("they may still be in an adaptation buffer: %w", err)
 			}
 			return nil

@@ -2,17 +2,13 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"log/slog"
-	"strings"
 
 	"github.com/spf13/cobra"
 
-	"factmill/models/corpus"
-	"factmill/models/joint"
-	"factmill/models/recipe"
-	"factmill/models/score"
 	"factmill/models/weights"
+	"factmill/training/corpus"
+	"factmill/training/recipe"
+	"factmill/training/score"
 )
 
 type evalFlags struct {
@@ -44,7 +40,8 @@ func newEvalCommand(a *app) *cobra.Command {
 			if err := model.SetThresholds(a.config.Model.Thresholds); err != nil {
 				return err
 			}
-			if err := flags.score(cmd, model, sets); err != nil || !flags.record {
+			evaluation := score.Evaluation{PerLabel: flags.perLabel, Calibrate: flags.calibrate, Out: cmd.OutOrStdout(), Progress: cmd.ErrOrStderr()}
+			if err := evaluation.Run(cmd.Context(), model, sets); err != nil || !flags.record {
 				return err
 			}
 			return weights.WriteManifest(a.config.Model.Dir, model.Manifest)
@@ -62,79 +59,31 @@ func newEvalCommand(a *app) *cobra.Command {
 	return cmd
 }
 
-// score prints each set's scores, and puts them in the model's manifest.
-func (f evalFlags) score(cmd *cobra.Command, model *joint.Model, sets []evalSet) error {
-	var gold []corpus.Example
-	for _, set := range sets {
-		gold = append(gold, set.examples...)
-		for _, example := range set.examples {
-			if err := example.Check(model.Manifest.Schema); err != nil {
-				slog.Warn("labels that the model lacks count as missed; train on them first", "set", set.name, "first", err)
-				break
-			}
-		}
-	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "scoring %d sentences\n", len(gold))
-	raw, err := score.Predict(cmd.Context(), model, gold)
-	if err != nil {
-		return err
-	}
-	manifest := &model.Manifest
-	if f.calibrate {
-		manifest.Confidence = score.Calibrate(gold, raw)
-	}
-	manifest.Scores = map[string]map[string]float64{}
-	rest := raw
-	for _, set := range sets {
-		tally := score.Count(set.examples, rest, manifest.Confidence)
-		tally.Report(cmd.OutOrStdout(), set.name, f.perLabel)
-		manifest.Scores[set.name], rest = tally.F1s(), rest[len(set.examples):]
-	}
-	if len(sets) > 1 {
-		score.Count(gold, raw, manifest.Confidence).Report(cmd.OutOrStdout(), "all together", false)
-	}
-	return nil
-}
-
-type evalSet struct {
-	name     string
-	examples []corpus.Example
-}
-
-func (f evalFlags) sets(files []string) ([]evalSet, error) {
-	var sets []evalSet
+func (f evalFlags) sets(files []string) ([]score.Set, error) {
+	var sets []score.Set
 	for _, file := range files {
 		examples, err := corpus.Read(file)
 		if err != nil {
 			return nil, err
 		}
-		sets = append(sets, evalSet{file, examples})
+		sets = append(sets, score.Set{Name: file, Examples: examples})
 	}
 	for _, names := range f.only {
 		if f.corpora == "" {
 			break
 		}
-		set := evalSet{name: names + " dev"}
-		for name := range strings.SplitSeq(names, "+") {
-			_, dev, err := recipe.Load(f.corpora, name)
-			if err != nil {
-				return nil, err
-			}
-			if len(dev) == 0 {
-				return nil, fmt.Errorf("corpus %s has no dev split", name)
-			}
-			set.examples = append(set.examples, dev...)
+		dev, err := recipe.Dev(f.corpora, names)
+		if err != nil {
+			return nil, err
 		}
-		sets = append(sets, set)
+		sets = append(sets, score.Set{Name: names + " dev", Examples: dev})
 	}
 	if len(sets) == 0 {
 		return nil, errors.New("nothing to score: name labelled files, or --corpora DIR")
 	}
 	for _, set := range sets {
-		for _, example := range set.examples {
-			for i := 0; f.lowerCase && i < len(example.Words); i++ {
-				example.Words[i] = strings.ToLower(example.Words[i])
-			}
+		if f.lowerCase {
+			set.LowerCase()
 		}
 	}
 	return sets, nil

@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
 	"factmill/models/causalgf"
-	"factmill/models/causalgf/episodes"
-	"factmill/models/causalgf/pairs"
+	"factmill/training/episodes"
+	"factmill/training/pairs"
 )
 
 func newEvalCausalGFCommand(a *app) *cobra.Command {
@@ -52,7 +51,7 @@ func newEvalCausalGFCommand(a *app) *cobra.Command {
 					return err
 				}
 				fmt.Fprintf(cmd.OutOrStdout(), "%s, %d episodes from %d pairs\n", corpus.Name, count, pool.Size())
-				printAccuracies(cmd.OutOrStdout(), pool, count, seed)
+				pool.Report(cmd.OutOrStdout(), count, seed)
 			}
 			return nil
 		},
@@ -67,20 +66,4 @@ func newEvalCausalGFCommand(a *app) *cobra.Command {
 	cmd.Flags().IntVar(&perType, "per-type", 0, "draw them from a sample of this many pairs of each type (default: all, or 50 with --stream)")
 	cmd.Flags().Uint64Var(&seed, "seed", 1, "seed for the sample and the episodes")
 	return cmd
-}
-
-func printAccuracies(out io.Writer, pool *episodes.Pool, count int, seed uint64) {
-	mean, complete := 0.0, true
-	for _, task := range episodes.Tasks {
-		accuracy, possible := pool.Accuracy(task, count, seed)
-		result := fmt.Sprintf("%.1f", accuracy)
-		if !possible {
-			result, complete = "too few types have enough sentences", false
-		}
-		fmt.Fprintf(out, "  %2d-way %d-shot  %s\n", task.Ways, task.Shots, result)
-		mean += accuracy / float64(len(episodes.Tasks))
-	}
-	if complete {
-		fmt.Fprintf(out, "  mean           %.1f\n", mean)
-	}
 }

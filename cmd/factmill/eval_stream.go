@@ -6,9 +6,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"factmill/document"
-	"factmill/models/causalgf/pairs"
-	"factmill/stages/offline"
-	"factmill/stages/relate/trial"
+	"factmill/ingest/files"
+	"factmill/pipeline"
+	"factmill/training/pairs"
+	"factmill/training/trial"
 )
 
 // trialFlags are those of `eval causalgf --stream`.
@@ -18,13 +19,13 @@ type trialFlags struct {
 }
 
 // runTrial scores the relate stage from raw text.
-func (a *app) runTrial(cmd *cobra.Command, files []string, flags trialFlags, perType int, seed uint64) error {
-	corpus, err := pairs.ReadAll(files)
+func (a *app) runTrial(cmd *cobra.Command, paths []string, flags trialFlags, perType int, seed uint64) error {
+	corpus, err := pairs.ReadAll(paths)
 	if err != nil {
 		return err
 	}
 	var stream []*document.Sentence
-	if stream, err = (offline.Source{Paths: []string{flags.stream}, Stdin: cmd.InOrStdin()}).Sentences(); err != nil {
+	if stream, err = pipeline.Sentences(files.Source{Paths: []string{flags.stream}, Stdin: cmd.InOrStdin()}.Documents); err != nil {
 		return err
 	}
 	drawn, err := trial.New(corpus, flags.shots, perType, stream, flags.mixed, seed)
@@ -32,12 +33,12 @@ func (a *app) runTrial(cmd *cobra.Command, files []string, flags trialFlags, per
 		return err
 	}
 	a.config.Relations, a.config.CausalGF.Starter = drawn.Types, false
-	stage, err := a.openModel()
+	p, err := pipeline.Open(a.config)
 	if err != nil {
 		return err
 	}
-	defer stage.Close()
-	result, err := drawn.Run(cmd.Context(), stage)
+	defer p.Close()
+	result, err := drawn.Run(cmd.Context(), p.Model())
 	if err != nil {
 		return err
 	}

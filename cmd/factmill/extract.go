@@ -13,7 +13,7 @@ import (
 
 	"factmill/document"
 	"factmill/ingest/files"
-	"factmill/stages/offline"
+	"factmill/pipeline"
 )
 
 func newExtractCommand(a *app) *cobra.Command {
@@ -49,11 +49,11 @@ func (a *app) extract(cmd *cobra.Command, paths []string, out output) error {
 	if err != nil {
 		return err
 	}
-	model, runner, err := a.openRunner()
+	p, err := pipeline.Open(a.config)
 	if err != nil {
 		return err
 	}
-	defer model.Close()
+	defer p.Close()
 	if len(paths) == 0 && isTerminal(cmd.InOrStdin()) {
 		slog.Info("reading standard input: type some text and end it with Ctrl-D")
 	}
@@ -64,7 +64,7 @@ func (a *app) extract(cmd *cobra.Command, paths []string, out output) error {
 		progressbar.OptionThrottle(200*time.Millisecond), progressbar.OptionClearOnFinish())
 	defer func() { _ = progress.Finish() }()
 
-	err = offline.Extract(cmd.Context(), runner, source, func(doc *document.Document) error {
+	err = p.Analyse(cmd.Context(), source.Documents, func(doc *document.Document) error {
 		_ = progress.Add(1)
 		return out.write(doc)
 	})
@@ -76,11 +76,11 @@ func addSourceFlags(cmd *cobra.Command) {
 }
 
 // newSource names the input of a command that has addSourceFlags.
-func (a *app) newSource(cmd *cobra.Command, paths []string) (offline.Source, error) {
+func (a *app) newSource(cmd *cobra.Command, paths []string) (files.Source, error) {
 	if len(paths) == 0 {
 		paths = []string{files.Stdin}
 	}
-	source := offline.Source{Paths: paths, Stdin: cmd.InOrStdin()}
+	source := files.Source{Paths: paths, Stdin: cmd.InOrStdin()}
 	if name := cmd.Flag("topic").Value.String(); name != "" {
 		names := a.config.Topics.Names()
 		if !slices.Contains(names, name) {

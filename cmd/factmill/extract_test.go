@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"factmill/stages/offline"
+	"factmill/bench"
 )
 
 // These tests run the shipped weights. They check the contract, and leave accuracy to eval.
@@ -181,7 +181,7 @@ func TestExtractWritesTextAndHTML(t *testing.T) {
 }
 
 func TestBenchReportsOnTheSamples(t *testing.T) {
-	var report offline.Report
+	var report bench.Report
 	if err := json.Unmarshal([]byte(outputOf(t, "", append([]string{"bench", "--json", "--device", "cpu", "--alone", "2"}, sampleFiles...)...)), &report); err != nil {
 		t.Fatal(err)
 	}

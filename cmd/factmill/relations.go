@@ -9,7 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"factmill/document"
-	"factmill/stages/offline"
+	"factmill/ingest/files"
+	"factmill/pipeline"
 	"factmill/stages/relate"
 )
 
@@ -20,12 +21,12 @@ func addRelationsFlag(cmd *cobra.Command) {
 
 func newRelationsCommand(a *app) *cobra.Command {
 	list := func(cmd *cobra.Command, _ []string) error {
-		stage, err := a.openModel()
+		p, err := pipeline.Open(a.config)
 		if err != nil {
 			return err
 		}
-		defer stage.Close()
-		_, err = fmt.Fprint(cmd.OutOrStdout(), relate.List(stage.Types()))
+		defer p.Close()
+		_, err = fmt.Fprint(cmd.OutOrStdout(), relate.List(p.Model().Types()))
 		return err
 	}
 	root := &cobra.Command{Use: "relations", Short: "List, check and preview relation types that are defined by examples", Args: cobra.NoArgs, RunE: list}
@@ -70,21 +71,21 @@ and it goes away together with its like.`,
 }
 
 // reportTypes prints each chosen type's check and, if there is a source, its hits there.
-func (a *app) reportTypes(cmd *cobra.Command, source *offline.Source, hits *relate.Preview) error {
-	stage, runner, err := a.openRunner()
+func (a *app) reportTypes(cmd *cobra.Command, source *files.Source, hits *relate.Preview) error {
+	p, err := pipeline.Open(a.config)
 	if err != nil {
 		return err
 	}
-	defer stage.Close()
+	defer p.Close()
 	names, _ := cmd.Flags().GetStringSlice("type")
-	types, err := chooseTypes(stage.Types(), names)
+	types, err := chooseTypes(p.Model().Types(), names)
 	if err != nil {
 		return err
 	}
 	var incomplete error
 	if source != nil {
-		incomplete = offline.Extract(cmd.Context(), runner, *source, func(doc *document.Document) error { hits.Add(doc); return nil })
-		if incomplete != nil && !errors.Is(incomplete, offline.ErrIncomplete) {
+		incomplete = p.Analyse(cmd.Context(), source.Documents, func(doc *document.Document) error { hits.Add(doc); return nil })
+		if incomplete != nil && !errors.Is(incomplete, pipeline.ErrIncomplete) {
 			return incomplete
 		}
 	}

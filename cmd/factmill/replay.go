@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"factmill/pipeline"
 	"factmill/service"
 	"factmill/sinks/deadletter"
 )
@@ -24,7 +25,12 @@ new cause, for the next replay. Nothing is written to the original topics.`,
 			if dryRun {
 				return a.listDeadLetters(cmd)
 			}
-			s, _, err := a.newService(service.Job{Replay: true})
+			p, err := pipeline.Open(a.config)
+			if err != nil {
+				return err
+			}
+			defer p.Close()
+			s, err := service.Open(a.config, p, service.Job{Replay: true})
 			if err != nil {
 				return err
 			}

@@ -11,12 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"factmill/config"
-	"factmill/models/joint"
+	"factmill/pipeline"
 	"factmill/service"
-	"factmill/stages"
-	"factmill/stages/adapt"
-	"factmill/stages/extract"
-	"factmill/stages/relate"
 )
 
 func newRunCommand(a *app) *cobra.Command {
@@ -51,7 +47,12 @@ and resumes if it is started again with the same generation and date.`,
 
 func (a *app) serve(ctx context.Context, job service.Job) error {
 	signal.Ignore(syscall.SIGHUP) // Operators send it to reload, which happens by itself.
-	s, model, err := a.newService(job)
+	p, err := pipeline.Open(a.config)
+	if err != nil {
+		return err
+	}
+	model := p.Model()
+	s, err := service.Open(a.config, p, job)
 	if err != nil {
 		return err
 	}
@@ -80,44 +81,4 @@ func (a *app) serve(ctx context.Context, job service.Job) error {
 		return ctx.Err() // A script must not take an interrupted backfill for a whole one.
 	}
 	return nil
-}
-
-func (a *app) newService(job service.Job) (s *service.Service, model *relate.Stage, err error) {
-	if model, job.Adapter, err = a.openServing(); err != nil {
-		return nil, nil, err
-	}
-	slog.Info("loaded the model", "version", model.Version(), "device", model.Device(), "relation_types", model.Names())
-	s, err = service.New(a.config, model, job)
-	return s, model, err
-}
-
-// openServing loads the base model, and the adapted ones that serve beside it.
-func (a *app) openServing() (*relate.Stage, service.Adapter, error) {
-	extractor, err := a.openExtractor()
-	if err != nil {
-		return nil, nil, err
-	}
-	model, err := relate.Open(extractor, a.config)
-	if err != nil {
-		return nil, nil, err
-	}
-	adapter, err := a.newAdapter(extractor.Joint(), model)
-	return model, adapter, err
-}
-
-// newAdapter returns nil if there is nothing to adapt to, or nowhere to keep the versions.
-func (a *app) newAdapter(base *joint.Model, relations *relate.Stage) (service.Adapter, error) {
-	if !a.config.Adapt.Enabled {
-		return nil, nil
-	}
-	if len(a.config.AdaptedDomains()) == 0 {
-		slog.Info("not adapting: no topic has a domain that adapt.targets names", "targets", a.config.Adapt.Targets)
-		return nil, nil
-	}
-	dir, err := a.config.AdaptDir()
-	if err != nil {
-		slog.Warn("not adapting", "cause", err)
-		return nil, nil
-	}
-	return adapt.NewOnline(a.config, dir, base, func(model *joint.Model) stages.Model { return relations.After(extract.Of(model)) })
 }

@@ -10,11 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"factmill/models/corpus"
+	"factmill/adapt"
+	"factmill/ingest/files"
 	"factmill/models/da4jie"
-	"factmill/models/recipe"
+	"factmill/models/labelled"
 	"factmill/models/tensor"
-	"factmill/models/train"
+	"factmill/training/corpus"
+	"factmill/training/recipe"
+	"factmill/training/train"
 )
 
 type trainFlags struct {
@@ -35,12 +38,12 @@ func newTrainCommand(a *app) *cobra.Command {
 starting from the shipped model, --model or a pretrained --encoder. With --corpora
 it follows the default model's recipe. The same command resumes a stopped run.`,
 		Example: "  factmill train ace/train.oneie.jsonl --out ace-model\n  factmill train --corpora data --out base",
-		RunE: func(cmd *cobra.Command, files []string) error {
-			run, err := flags.run(files)
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			run, err := flags.run(paths)
 			if err != nil {
 				return err
 			}
-			if run.Target, err = a.unlabelled(cmd, flags.target); err != nil {
+			if run.Target, err = adapt.Sentences(a.config.Adapt, files.Source{Paths: flags.target, Stdin: cmd.InOrStdin()}); err != nil {
 				return err
 			}
 			if run.Device, err = a.wholeDevice(flags.threads); err != nil {
@@ -83,7 +86,7 @@ func (a *app) wholeDevice(threads int) (tensor.Device, error) {
 
 // run reads the settings and the data that the flags name.
 func (f trainFlags) run(files []string) (train.Joint, error) {
-	run := train.Joint{Settings: train.DefaultSettings(), Data: map[string][]corpus.Example{}, Out: f.out, Version: f.version, Seed: f.seed, Graph: f.graph, Lambda: f.lambda}
+	run := train.Joint{Settings: train.DefaultSettings(), Data: map[string][]labelled.Example{}, Out: f.out, Version: f.version, Seed: f.seed, Graph: f.graph, Lambda: f.lambda}
 	if len(files) == 0 && f.corpora == "" {
 		return run, errors.New("nothing to train on: name labelled files, or --corpora DIR")
 	}

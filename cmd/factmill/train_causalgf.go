@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"factmill/models/causalgf"
-	"factmill/models/causalgf/episodes"
-	"factmill/models/causalgf/pairs"
+	"factmill/training/episodes"
+	"factmill/training/pairs"
 )
 
 func newTrainCausalGFCommand(a *app) *cobra.Command {

@@ -10,10 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"factmill/bench"
+	"factmill/bench/tune"
 	"factmill/models/tensor"
+	"factmill/pipeline"
 	"factmill/stages"
-	"factmill/stages/offline"
-	"factmill/stages/tune"
 )
 
 func newTuneCommand(a *app) *cobra.Command {
@@ -51,21 +52,21 @@ func (a *app) tune(cmd *cobra.Command, paths []string, sweep tune.Sweep, length 
 	if err != nil {
 		return err
 	}
-	model, err := a.openModel()
+	p, err := pipeline.Open(a.config)
 	if err != nil {
 		return err
 	}
-	defer model.Close()
-	sweep.Grid = tune.NewGrid(model.Device() != tensor.CPU.String(), runtime.GOMAXPROCS(0), sweep.Latency)
+	defer p.Close()
+	sweep.Grid = tune.NewGrid(p.Model().Device() != tensor.CPU.String(), runtime.GOMAXPROCS(0), sweep.Latency)
 	runnerFor := func(s tune.Settings) (*stages.Runner, error) {
 		tensor.SetThreads(s.Threads)
-		return stages.New(s.Apply(a.config), stages.Options{Model: model, Device: model.Device()})
+		return p.NewRunner(s.Apply(a.config))
 	}
 	runner, err := runnerFor(sweep.Start())
 	if err != nil {
 		return err
 	}
-	sample, err := offline.NewSample(cmd.Context(), runner, source, length)
+	sample, err := bench.NewSample(cmd.Context(), runner, source, length)
 	if err != nil {
 		return err
 	}

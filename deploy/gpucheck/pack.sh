@@ -15,7 +15,7 @@ go build -overlay "$work/overlay.json" -ldflags '-s -w' -o "$bundle/bin/factmill
 gotch=$(go list -m -f '{{.Dir}}' github.com/sugarme/gotch)
 install -m 644 "$gotch"/libtch/{torch_api.cpp,*.h} "$gotch/LICENSE" "$bundle/gotch"
 cp -r models/tensor/native deploy/toolchain/glue.sh deploy/gpucheck/{run.sh,check.py,labelled.txt,train.yaml} bench/program.py "$bundle"
-cp models/recipe/sentences/news-01.txt "$bundle/known.txt"
+cp training/sentences/news-01.txt "$bundle/known.txt"
 
 tar -C "$work" -c gpu-check | xz -T0 -6 >dist/gpu-check.tar.xz
 size=$(stat -c %s dist/gpu-check.tar.xz)

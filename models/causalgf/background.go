@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"factmill/models/causalgf/pairs"
 	"factmill/models/nn"
 	"factmill/models/tensor"
 )
@@ -39,7 +38,7 @@ func (b background) whiten(x tensor.Tensor) tensor.Tensor {
 }
 
 // FitBackground learns from a sample of pairs, with or without a relation, what is usual in each view.
-func (m *Model) FitBackground(sample []pairs.Marked) error {
+func (m *Model) FitBackground(sample []Marked) error {
 	encoded, err := m.Encode(sample)
 	for _, view := range m.used() {
 		if err != nil {

@@ -3,7 +3,6 @@ package causalgf
 import (
 	"slices"
 
-	"factmill/models/causalgf/pairs"
 	"factmill/models/nn"
 	"factmill/models/tensor"
 )
@@ -13,7 +12,7 @@ import (
 type Episode struct {
 	Classes []Class
 	// Unrelated pairs teach "none of these". Without any, the step trains only the choice among types.
-	Unrelated []pairs.Pair
+	Unrelated []Pair
 	// Undescribed drops the label descriptions.
 	Undescribed bool
 }
@@ -22,7 +21,7 @@ type Episode struct {
 type Class struct {
 	Name, Label string
 	Symmetric   bool
-	Pairs       []pairs.Pair
+	Pairs       []Pair
 }
 
 const (
@@ -36,7 +35,7 @@ const (
 // batch is an episode laid out in rows: the classes' pairs, then the unrelated ones.
 type batch struct {
 	Episode
-	pairs []pairs.Pair
+	pairs []Pair
 	// class gives the class of each pair that has one.
 	class []int64
 }
@@ -50,7 +49,7 @@ func (m *Model) Loss(episode Episode) tensor.Tensor {
 		b.class = append(b.class, slices.Repeat([]int64{int64(i)}, len(class.Pairs))...)
 	}
 	b.pairs = append(b.pairs, episode.Unrelated...)
-	marked := make([]pairs.Marked, len(b.pairs))
+	marked := make([]Marked, len(b.pairs))
 	for i, pair := range b.pairs {
 		marked[i] = pair.Marked
 	}

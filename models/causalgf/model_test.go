@@ -11,7 +11,6 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"factmill/document"
-	"factmill/models/causalgf/pairs"
 	"factmill/models/tensor"
 )
 
@@ -25,11 +24,11 @@ func must[T any](value T, err error) T {
 }
 
 // ends marks the first word as the head and the last as the tail.
-func ends(sentences ...string) []pairs.Marked {
-	var marked []pairs.Marked
+func ends(sentences ...string) []Marked {
+	var marked []Marked
 	for _, sentence := range sentences {
 		words := strings.Fields(sentence)
-		marked = append(marked, pairs.Marked{Words: words, Head: document.Words{End: 1}, Tail: document.Words{First: len(words) - 1, End: len(words)}})
+		marked = append(marked, Marked{Words: words, Head: document.Words{End: 1}, Tail: document.Words{First: len(words) - 1, End: len(words)}})
 	}
 	return marked
 }
@@ -47,7 +46,7 @@ func TestSegmentsKeepTheirMarkersWithinABudget(t *testing.T) {
 			first := random.IntN(len(words))
 			return document.Words{First: first, End: first + 1 + random.IntN(len(words)-first)}
 		}
-		m := pairs.Marked{Words: words, Head: span(), Tail: span()}
+		m := Marked{Words: words, Head: span(), Tail: span()}
 		context, structure, entities := p.segment(m, Context), p.segment(m, Structure), p.segment(m, Entities)
 		for end := range 2 {
 			if context.ids[context.markers[end][0]] != p.open[0] || structure.ids[structure.markers[end][0]] != p.Mask || len(entities.spans[end]) == 0 {
@@ -145,7 +144,7 @@ func TestTheHingeLossIsEquationNine(t *testing.T) {
 	m := must(loadShipped())
 	b := batch{Episode: Episode{Classes: []Class{{Name: "a"}, {Name: "b"}}}, class: []int64{0, 0, 1, 1}}
 	for _, name := range []string{"a", "a", "b", "b"} {
-		b.pairs = append(b.pairs, pairs.Pair{Types: []string{name}})
+		b.pairs = append(b.pairs, Pair{Types: []string{name}})
 	}
 	// Only the first query comes within the margin of a wrong example, by 2.
 	scores := []float32{0, 10, 12 - margin, 0, 10, 0, 0, 0, 0, 0, 0, 10, 0, 0, 10, 0}

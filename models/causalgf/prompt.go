@@ -3,7 +3,6 @@ package causalgf
 import (
 	"slices"
 
-	"factmill/models/causalgf/pairs"
 	"factmill/models/encoder"
 )
 
@@ -70,7 +69,7 @@ func newPrompter(vocabulary *encoder.WordPiece) prompter {
 	return prompter{vocabulary, vocabulary.Append(nil, "["), vocabulary.Append(nil, "]"), vocabulary.Append(nil, "…")}
 }
 
-func headFirst(m pairs.Marked) bool { return m.Head.First <= m.Tail.First }
+func headFirst(m Marked) bool { return m.Head.First <= m.Tail.First }
 
 // pieces returns the first pieces of words, or the last ones. Its cost does not grow with the words left out.
 func (p prompter) pieces(words []string, limit int, last bool) []int64 {
@@ -110,7 +109,7 @@ func (p prompter) name(words []string) []int64 {
 }
 
 // segment returns the marked sentence, its masked structure or its entity sequence.
-func (p prompter) segment(m pairs.Marked, view View) segment {
+func (p prompter) segment(m Marked, view View) segment {
 	first, second := m.Head, m.Tail
 	if !headFirst(m) {
 		first, second = second, first

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"factmill/models/causalgf/pairs"
 	"factmill/models/tensor"
 )
 
@@ -35,23 +34,23 @@ func blank(count int) []*Encoded {
 }
 
 // Encode returns all views of each pair.
-func (m *Model) Encode(marked []pairs.Marked) ([]*Encoded, error) {
+func (m *Model) Encode(marked []Marked) ([]*Encoded, error) {
 	encoded := blank(len(marked))
 	return encoded, m.fill(encoded, marked, m.used())
 }
 
 // Sketch returns only the structure, which is enough for Gate at a quarter of the cost.
-func (m *Model) Sketch(marked []pairs.Marked) ([]*Encoded, error) {
+func (m *Model) Sketch(marked []Marked) ([]*Encoded, error) {
 	encoded := blank(len(marked))
 	return encoded, m.fill(encoded, marked, []View{Structure})
 }
 
 // Complete adds the other views to what Sketch returned.
-func (m *Model) Complete(sketches []*Encoded, marked []pairs.Marked) error {
+func (m *Model) Complete(sketches []*Encoded, marked []Marked) error {
 	return m.fill(sketches, marked, []View{Context, Entities, Label})
 }
 
-func (m *Model) fill(encoded []*Encoded, marked []pairs.Marked, wanted []View) error {
+func (m *Model) fill(encoded []*Encoded, marked []Marked, wanted []View) error {
 	for chunk := range slices.Chunk(marked, batchSize) {
 		n := len(chunk)
 		err := tensor.Infer(m.Device, func() {

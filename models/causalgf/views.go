@@ -3,7 +3,6 @@ package causalgf
 import (
 	"slices"
 
-	"factmill/models/causalgf/pairs"
 	"factmill/models/tensor"
 )
 
@@ -71,7 +70,7 @@ type representation [views]tensor.Tensor
 
 // represent is equations 4 to 6. The label view comes with the context: a query has
 // no description, so its h_L is what the sentence suggests that the label should be.
-func (m *Model) represent(marked []pairs.Marked, wanted []View) (h representation) {
+func (m *Model) represent(marked []Marked, wanted []View) (h representation) {
 	n := len(marked)
 	heads, tails := make([]int64, 2*n), make([]int64, 2*n)
 	for i, pair := range marked {

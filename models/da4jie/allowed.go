@@ -3,7 +3,7 @@ package da4jie
 import (
 	"slices"
 
-	"factmill/models/corpus"
+	"factmill/models/labelled"
 )
 
 // Allowed lists the entity types that fit each role and each end of a relation.
@@ -24,9 +24,9 @@ func (a Allowed) fits(label, slot, entityType string) bool {
 }
 
 // CountAllowed finds the types that fill each slot in training data.
-func CountAllowed(examples []corpus.Example) Allowed {
+func CountAllowed(examples []labelled.Example) Allowed {
 	counts, totals := map[[2]string]int{}, map[string]int{}
-	count := func(label, slot string, entity corpus.Entity) {
+	count := func(label, slot string, entity labelled.Entity) {
 		if len(entity.Types) == 1 {
 			counts[[2]string{label + "." + slot, entity.Types[0]}]++
 			totals[label+"."+slot]++

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"factmill/document"
-	"factmill/models/corpus"
 	"factmill/models/encoder"
 	"factmill/models/nn"
 	"factmill/models/tensor"
@@ -74,7 +73,7 @@ func (c cisl) kept(part string) float64 {
 
 // fuse merges each layer's attention graph with the dependency graph, and the
 // results into one graph through a Graph Transformer Network.
-func (c cisl) fuse(e encoder.Encoding, trees [][]corpus.Arc) graph {
+func (c cisl) fuse(e encoder.Encoding, trees [][]document.Arc) graph {
 	rows, words := len(trees), e.Width
 	governors, identity, relations := c.dependencyGraph(trees, words)
 	alpha := c.alpha.Softplus()
@@ -98,7 +97,7 @@ func (c cisl) fuse(e encoder.Encoding, trees [][]corpus.Arc) graph {
 
 // dependencyGraph returns each word's edge to its governor and to itself, as
 // [rows, 1, words, words], and the index of its relation.
-func (c cisl) dependencyGraph(trees [][]corpus.Arc, words int) (governors, identity tensor.Tensor, relations []int64) {
+func (c cisl) dependencyGraph(trees [][]document.Arc, words int) (governors, identity tensor.Tensor, relations []int64) {
 	size := len(trees) * words
 	up, self := make([]float32, size*words), make([]float32, size*words)
 	relations = make([]int64, size)

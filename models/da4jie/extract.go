@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"factmill/document"
-	"factmill/models/corpus"
 	"factmill/models/encoder"
 	"factmill/models/nn"
 	"factmill/models/tensor"
@@ -15,7 +14,7 @@ import (
 const least = 0.1
 
 // Extract returns each sentence's candidates that fit the allowed types, with raw scores.
-func (m *Extractor) Extract(e encoder.Encoding, trees [][]corpus.Arc, allowed Allowed) []Facts {
+func (m *Extractor) Extract(e encoder.Encoding, trees [][]document.Arc, allowed Allowed) []Facts {
 	defer tensor.Open().Close()
 	b := m.read(e, trees)
 	facts := make([]Facts, len(trees))

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"factmill/document"
-	"factmill/models/corpus"
 	"factmill/models/encoder"
 	"factmill/models/nn"
 	"factmill/models/tensor"
@@ -65,7 +64,7 @@ const HeadPrefix = "heads."
 
 // batch is what training and extraction both start from.
 type batch struct {
-	trees [][]corpus.Arc
+	trees [][]document.Arc
 	// graph conditions the pooling, unless it is nil.
 	graph *graph
 	// x is the paper's X_ci: [rows, words, hidden].
@@ -73,7 +72,7 @@ type batch struct {
 	entities, triggers tagged
 }
 
-func (m *Extractor) read(e encoder.Encoding, trees [][]corpus.Arc) batch {
+func (m *Extractor) read(e encoder.Encoding, trees [][]document.Arc) batch {
 	b := batch{trees: trees, x: e.Words(m.depth)}
 	if nodes, pooling := m.cisl.has(nodesPart), m.cisl.has(poolingPart); nodes || pooling {
 		g := m.cisl.fuse(e, trees)

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"factmill/document"
-	"factmill/models/corpus"
 	"factmill/models/encoder"
+	"factmill/models/labelled"
 	"factmill/models/nn"
 	"factmill/models/tensor"
 )
@@ -20,7 +20,7 @@ type Pass struct {
 }
 
 // Read runs the layers that all losses share.
-func (m *Extractor) Read(e encoder.Encoding, trees [][]corpus.Arc) Pass {
+func (m *Extractor) Read(e encoder.Encoding, trees [][]document.Arc) Pass {
 	return Pass{m, m.read(e, trees)}
 }
 
@@ -29,7 +29,7 @@ func (p Pass) Sentences() int { return len(p.b.trees) }
 
 // Loss sums the losses of both CRFs and the four heads. Whatever an example
 // leaves unmarked costs nothing. Its labels must be in the schema.
-func (p Pass) Loss(examples []corpus.Example) tensor.Tensor {
+func (p Pass) Loss(examples []labelled.Example) tensor.Tensor {
 	m, b := p.m, p.b
 	var entityTags, triggerTags [][]float64
 	var entitySpans, triggerSpans [][]document.Words
@@ -64,7 +64,7 @@ func (p Pass) Loss(examples []corpus.Example) tensor.Tensor {
 
 // candidates lists the labelled entities and then the model's own further finds,
 // which teach the role head to say no where a corpus marks arguments alone.
-func candidates(example corpus.Example, predicted tagged, index int) []document.Words {
+func candidates(example labelled.Example, predicted tagged, index int) []document.Words {
 	var spans []document.Words
 	for _, entity := range example.Entities {
 		spans = append(spans, entity.Words)
@@ -79,10 +79,10 @@ func candidates(example corpus.Example, predicted tagged, index int) []document.
 	return spans
 }
 
-func (m *Extractor) entityChoices(examples []corpus.Example, spans [][]document.Words) (types, kind nn.Choices) {
+func (m *Extractor) entityChoices(examples []labelled.Example, spans [][]document.Words) (types, kind nn.Choices) {
 	for i, example := range examples {
 		for k := range spans[i] {
-			var entity corpus.Entity
+			var entity labelled.Entity
 			if k < len(example.Entities) && !example.Entities[k].Unsure {
 				entity = example.Entities[k]
 			}
@@ -93,7 +93,7 @@ func (m *Extractor) entityChoices(examples []corpus.Example, spans [][]document.
 	return types, kind
 }
 
-func (m *Extractor) triggerChoices(examples []corpus.Example) (types nn.Choices) {
+func (m *Extractor) triggerChoices(examples []labelled.Example) (types nn.Choices) {
 	for _, example := range examples {
 		for _, event := range example.Events {
 			types.AddOne(len(m.schema.Events), m.eventIndex(event.Type))
@@ -102,7 +102,7 @@ func (m *Extractor) triggerChoices(examples []corpus.Example) (types nn.Choices)
 	return types
 }
 
-func (m *Extractor) relationChoices(examples []corpus.Example) (pairs []pair, right nn.Choices) {
+func (m *Extractor) relationChoices(examples []labelled.Example) (pairs []pair, right nn.Choices) {
 	for i, example := range examples {
 		for head := range example.Entities {
 			for tail := range example.Entities {
@@ -122,7 +122,7 @@ func (m *Extractor) relationChoices(examples []corpus.Example) (pairs []pair, ri
 	return pairs, right
 }
 
-func (m *Extractor) roleChoices(examples []corpus.Example, entities [][]document.Words) (pairs []pair, possible, right nn.Choices) {
+func (m *Extractor) roleChoices(examples []labelled.Example, entities [][]document.Words) (pairs []pair, possible, right nn.Choices) {
 	for i, example := range examples {
 		for k, event := range example.Events {
 			eventType := m.eventIndex(event.Type)
@@ -145,7 +145,7 @@ func (m *Extractor) roleChoices(examples []corpus.Example, entities [][]document
 }
 
 // agrees accepts any of a pair's given labels or, if it has none, no label or an unmarked one.
-func agrees(labels, given []string, marked corpus.Labels) func(class int) bool {
+func agrees(labels, given []string, marked labelled.Labels) func(class int) bool {
 	return func(class int) bool {
 		if class == none {
 			return len(given) == 0

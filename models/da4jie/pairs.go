@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"factmill/document"
-	"factmill/models/corpus"
 	"factmill/models/nn"
 	"factmill/models/tensor"
 )
@@ -98,14 +97,14 @@ func (s pairScorer) addFeatures(bags *tensor.Bags, l link, event int) {
 
 // link is how two spans are joined.
 type link struct {
-	tree []corpus.Arc
+	tree []document.Arc
 	// from and to are the spans' head words. up and down lead from them to just below top.
 	from, to, top int
 	up, down      []int
 	between       document.Words
 }
 
-func newLink(tree []corpus.Arc, first, second document.Words) link {
+func newLink(tree []document.Arc, first, second document.Words) link {
 	l := link{tree: tree, from: headWord(tree, first), to: headWord(tree, second)}
 	l.between = document.Words{First: min(first.End, second.End), End: max(first.First, second.First)}
 	l.up, l.down = ancestors(tree, l.from), ancestors(tree, l.to)
@@ -137,7 +136,7 @@ func (l link) addWords(bags *tensor.Bags, offset int) {
 }
 
 // headWord returns the last word of a span whose governor lies outside it.
-func headWord(tree []corpus.Arc, span document.Words) int {
+func headWord(tree []document.Arc, span document.Words) int {
 	word := span.End - 1
 	for word > span.First && tree[word].Head >= span.First && tree[word].Head < span.End {
 		word--
@@ -146,7 +145,7 @@ func headWord(tree []corpus.Arc, span document.Words) int {
 }
 
 // ancestors lists a word and all above it.
-func ancestors(tree []corpus.Arc, word int) []int {
+func ancestors(tree []document.Arc, word int) []int {
 	var chain []int
 	for ; word != document.Root; word = tree[word].Head {
 		chain = append(chain, word)

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"factmill/document"
-	"factmill/models/corpus"
+	"factmill/models/labelled"
 )
 
 // labelledSpan is a span and the CRF classes that it may have. If unsure, it may also be absent or lie a little elsewhere.
@@ -69,7 +69,7 @@ func allowedTags(words, classes int, marked func(class int) bool, spans []labell
 	return allowed
 }
 
-func (m *Extractor) entityTags(example corpus.Example) []float64 {
+func (m *Extractor) entityTags(example labelled.Example) []float64 {
 	describe := func(class int) (entityType string, name bool) {
 		return m.schema.Entities[class/2], class == entityClass(class/2, true)
 	}
@@ -86,7 +86,7 @@ func (m *Extractor) entityTags(example corpus.Example) []float64 {
 	}, spans)
 }
 
-func (m *Extractor) triggerTags(example corpus.Example) []float64 {
+func (m *Extractor) triggerTags(example labelled.Example) []float64 {
 	var spans []labelledSpan
 	for _, event := range example.Events {
 		spans = append(spans, labelledSpan{event.Trigger, func(class int) bool { return m.schema.Events[class].Name == event.Type }, event.Unsure})
@@ -96,6 +96,6 @@ func (m *Extractor) triggerTags(example corpus.Example) []float64 {
 	}, spans)
 }
 
-func mayBe(entity corpus.Entity, entityType string) bool {
+func mayBe(entity labelled.Entity, entityType string) bool {
 	return len(entity.Types) == 0 || slices.Contains(entity.Types, entityType)
 }

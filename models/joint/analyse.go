@@ -1,7 +1,7 @@
 package joint
 
 import (
-	"factmill/models/corpus"
+	"factmill/document"
 	"factmill/models/da4jie"
 	"factmill/models/encoder"
 	"factmill/models/tensor"
@@ -9,7 +9,7 @@ import (
 
 // Analysis is a sentence's tree and facts.
 type Analysis struct {
-	Tree []corpus.Arc
+	Tree []document.Arc
 	da4jie.Facts
 }
 

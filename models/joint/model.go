@@ -7,9 +7,10 @@ import (
 	"fmt"
 	"strings"
 
-	"factmill/models/corpus"
+	"factmill/document"
 	"factmill/models/da4jie"
 	"factmill/models/encoder"
+	"factmill/models/labelled"
 	"factmill/models/nn"
 	"factmill/models/parser"
 	"factmill/models/tensor"
@@ -106,13 +107,13 @@ func (m *Model) split(sentences [][]string) [][]encoder.Word {
 	return words
 }
 
-func (m *Model) encode(examples []corpus.Example, depth int) encoder.Encoding {
-	return m.encoder.Encode(m.split(corpus.WordsOf(examples)), depth)
+func (m *Model) encode(examples []labelled.Example, depth int) encoder.Encoding {
+	return m.encoder.Encode(m.split(labelled.WordsOf(examples)), depth)
 }
 
 // ParserLoss is the loss on examples with trees that each fit a window, inside a session.
-func (m *Model) ParserLoss(examples []corpus.Example) tensor.Tensor {
-	trees := make([][]corpus.Arc, len(examples))
+func (m *Model) ParserLoss(examples []labelled.Example) tensor.Tensor {
+	trees := make([][]document.Arc, len(examples))
 	for i, example := range examples {
 		trees[i] = example.Tree
 	}
@@ -121,7 +122,7 @@ func (m *Model) ParserLoss(examples []corpus.Example) tensor.Tensor {
 
 // Read passes examples that each fit a window through the extractor, inside a session.
 // The trees are the parser's own, as they are in serving.
-func (m *Model) Read(examples []corpus.Example) da4jie.Pass {
+func (m *Model) Read(examples []labelled.Example) da4jie.Pass {
 	e := m.encode(examples, m.encoder.Config.Layers)
 	return m.extractor.Read(e, m.parser.Parse(e))
 }

@@ -2,8 +2,8 @@ package joint
 
 import (
 	"factmill/document"
-	"factmill/models/corpus"
 	"factmill/models/encoder"
+	"factmill/models/labelled"
 )
 
 const (
@@ -47,12 +47,12 @@ func windows(words []encoder.Word) []window {
 }
 
 // Windowed splits a training example into ones that fit the encoder.
-func (m *Model) Windowed(example corpus.Example) []corpus.Example {
+func (m *Model) Windowed(example labelled.Example) []labelled.Example {
 	all := windows(m.encoder.Tokenizer.Words(example.Words))
 	if len(all) == 1 {
-		return []corpus.Example{example}
+		return []labelled.Example{example}
 	}
-	parts := make([]corpus.Example, len(all))
+	parts := make([]labelled.Example, len(all))
 	for i, w := range all {
 		parts[i] = example.Part(w.Words)
 	}

@@ -4,13 +4,12 @@ import (
 	"slices"
 
 	"factmill/document"
-	"factmill/models/corpus"
 )
 
 // Join makes one tree of arcs that were parsed in separate windows. Further
 // roots, and one word of each cycle, hang from the first root.
-func Join(arcs []corpus.Arc) {
-	root := max(0, slices.IndexFunc(arcs, func(arc corpus.Arc) bool { return arc.Head == document.Root }))
+func Join(arcs []document.Arc) {
+	root := max(0, slices.IndexFunc(arcs, func(arc document.Arc) bool { return arc.Head == document.Root }))
 	arcs[root].Head, arcs[root].Dep = document.Root, rootDep
 	// reachedFrom holds, plus one, the word whose climb first came by.
 	reachedFrom := make([]int, len(arcs))

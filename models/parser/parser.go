@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"factmill/document"
-	"factmill/models/corpus"
 	"factmill/models/encoder"
 	"factmill/models/nn"
 	"factmill/models/tensor"
@@ -94,7 +93,7 @@ func layout(e encoder.Encoding) (real, offsets []int64, candidates nn.Choices) {
 }
 
 // labels returns [words, deps] for the heads that the trees give.
-func (p *Parser) labels(s scored, trees [][]corpus.Arc) tensor.Tensor {
+func (p *Parser) labels(s scored, trees [][]document.Arc) tensor.Tensor {
 	var chosen []int64
 	for row, tree := range trees {
 		for _, arc := range tree {
@@ -107,7 +106,7 @@ func (p *Parser) labels(s scored, trees [][]corpus.Arc) tensor.Tensor {
 
 // Loss is the summed cross-entropy of heads, relations and tags. An arc with an
 // empty Dep has an unknown head.
-func (p *Parser) Loss(e encoder.Encoding, trees [][]corpus.Arc) tensor.Tensor {
+func (p *Parser) Loss(e encoder.Encoding, trees [][]document.Arc) tensor.Tensor {
 	s := p.score(e)
 	var heads, deps, pos, tags nn.Choices
 	for _, arc := range slices.Concat(trees...) {
@@ -121,15 +120,15 @@ func (p *Parser) Loss(e encoder.Encoding, trees [][]corpus.Arc) tensor.Tensor {
 }
 
 // Parse returns one tree per sentence.
-func (p *Parser) Parse(e encoder.Encoding) [][]corpus.Arc {
+func (p *Parser) Parse(e encoder.Encoding) [][]document.Arc {
 	defer tensor.Open().Close()
 	s := p.score(e)
 	arcs, pos, tags := s.arcs.Floats(), s.pos.Floats(), s.tags.Floats()
-	trees := make([][]corpus.Arc, len(e.Lengths))
+	trees := make([][]document.Arc, len(e.Lengths))
 	for row, length := range e.Lengths {
 		scores := take(&arcs, length*(1+e.Width))
 		for _, head := range bestTree(length, func(dependent, head int) float32 { return scores[dependent*(1+e.Width)+1+head] }) {
-			trees[row] = append(trees[row], corpus.Arc{
+			trees[row] = append(trees[row], document.Arc{
 				Head: head,
 				POS:  p.Syntax.POS[nn.ArgMax(take(&pos, len(p.Syntax.POS)))],
 				Tag:  p.Syntax.Tags[nn.ArgMax(take(&tags, len(p.Syntax.Tags)))],

@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"factmill/document"
-	"factmill/models/corpus"
 )
 
 func isTree(heads []int) bool {
@@ -74,7 +73,7 @@ func TestScoresThatAreNoNumbersStillGiveATree(t *testing.T) {
 func TestJoinMakesATreeOfAnyArcs(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 2))
 	for range 500 {
-		arcs := make([]corpus.Arc, 1+random.IntN(12))
+		arcs := make([]document.Arc, 1+random.IntN(12))
 		before, after := make([]int, len(arcs)), make([]int, len(arcs))
 		for i := range arcs {
 			before[i] = random.IntN(len(arcs)+1) - 1

@@ -6,7 +6,6 @@ import (
 
 	"factmill/document"
 	"factmill/models/causalgf"
-	"factmill/models/causalgf/pairs"
 )
 
 // maxBystanders bounds the other pairs that a type takes from its examples' sentences, and maxEach those of one sentence.
@@ -27,13 +26,13 @@ type encodedExamples struct {
 	detector        causalgf.Detector
 }
 
-func (e example) marked() pairs.Marked {
-	return pairs.Marked{Words: e.Words(), Head: e.head, Tail: e.tail}
+func (e example) marked() causalgf.Marked {
+	return causalgf.Marked{Words: e.Words(), Head: e.head, Tail: e.tail}
 }
 
 // vectors reads a symmetric type's pairs in the order of the text, however they are marked.
-func (t *Type) vectors(examples []example, encode func([]pairs.Marked) ([]*causalgf.Encoded, error)) ([]causalgf.Vector, error) {
-	marked := make([]pairs.Marked, len(examples))
+func (t *Type) vectors(examples []example, encode func([]causalgf.Marked) ([]*causalgf.Encoded, error)) ([]causalgf.Vector, error) {
+	marked := make([]causalgf.Marked, len(examples))
 	for i, e := range examples {
 		marked[i] = e.marked()
 	}
@@ -49,7 +48,7 @@ func (t *Type) vectors(examples []example, encode func([]pairs.Marked) ([]*causa
 
 // encode takes examples that the extractor has annotated.
 func (t *Type) encode(examples, counterexamples []example) (e encodedExamples, err error) {
-	description, err := t.model.Describe(pairs.Label(t.Name, t.Description))
+	description, err := t.model.Describe(causalgf.LabelText(t.Name, t.Description))
 	if err != nil {
 		return e, err
 	}

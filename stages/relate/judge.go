@@ -5,7 +5,6 @@ import (
 
 	"factmill/document"
 	"factmill/models/causalgf"
-	"factmill/models/causalgf/pairs"
 )
 
 const (
@@ -29,7 +28,7 @@ type Verdict struct {
 // question is a pair, in the order of the text, with all the types proposed for it.
 type question struct {
 	sentence *document.Sentence
-	pairs.Marked
+	causalgf.Marked
 	proposals []proposal
 }
 
@@ -46,7 +45,7 @@ func (s *Stage) Judge(sentences []*document.Sentence) ([]Verdict, error) {
 			key := [2]document.Words{p.first.Words, p.second.Words}
 			if _, found := asked[key]; !found {
 				asked[key] = len(questions)
-				questions = append(questions, question{sentence: sentence, Marked: pairs.Marked{Words: words, Head: key[0], Tail: key[1]}})
+				questions = append(questions, question{sentence: sentence, Marked: causalgf.Marked{Words: words, Head: key[0], Tail: key[1]}})
 			}
 			questions[asked[key]].proposals = append(questions[asked[key]].proposals, p)
 		}
@@ -64,7 +63,7 @@ func (s *Stage) Judge(sentences []*document.Sentence) ([]Verdict, error) {
 }
 
 func answer(model *causalgf.Model, questions []question) ([]Verdict, error) {
-	marked := make([]pairs.Marked, len(questions))
+	marked := make([]causalgf.Marked, len(questions))
 	for i, q := range questions {
 		marked[i] = q.Marked
 	}
@@ -73,7 +72,7 @@ func answer(model *causalgf.Model, questions []question) ([]Verdict, error) {
 		return nil, err
 	}
 	var promising []*causalgf.Encoded
-	var wanted []pairs.Marked
+	var wanted []causalgf.Marked
 	passed := make([][]bool, len(questions))
 	for i, q := range questions {
 		for _, p := range q.proposals {

@@ -10,7 +10,7 @@ import (
 
 	"factmill/config"
 	"factmill/document"
-	"factmill/models/corpus"
+	"factmill/training/corpus"
 )
 
 // The files under testdata hold cases, parted by blank lines. A case has sentences in

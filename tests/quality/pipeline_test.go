@@ -12,18 +12,15 @@ import (
 	"factmill/config"
 	"factmill/document"
 	"factmill/ingest/files"
-	"factmill/stages"
-	"factmill/stages/extract"
-	"factmill/stages/offline"
-	"factmill/stages/relate"
+	"factmill/pipeline"
 )
 
 // published is the publication time of every test document.
 const published = "2024-06-12T09:00:00Z"
 
 var (
-	runner *stages.Runner
-	schema document.Schema
+	shipped *pipeline.Pipeline
+	schema  document.Schema
 )
 
 func TestMain(m *testing.M) {
@@ -35,19 +32,13 @@ func TestMain(m *testing.M) {
 
 func runWithModel(m *testing.M) error {
 	cfg := config.Default()
-	extractor, err := extract.Open(extract.Options{Device: "cpu", Threads: cfg.Model.Threads, Thresholds: cfg.Model.Thresholds})
-	if err != nil {
+	cfg.Model.Device = "cpu"
+	var err error
+	if shipped, err = pipeline.Open(cfg); err != nil {
 		return err
 	}
-	schema = extractor.Schema()
-	model, err := relate.Open(extractor, cfg)
-	if err != nil {
-		return err
-	}
-	defer model.Close()
-	if runner, err = stages.New(cfg, stages.Options{Model: model, Device: model.Device()}); err != nil {
-		return err
-	}
+	defer shipped.Close()
+	schema = shipped.Base().Manifest.Schema
 	m.Run() // the test binary exits with this result
 	return nil
 }
@@ -62,8 +53,8 @@ func analyse(t *testing.T, texts []string) []*document.Document {
 		}
 	}
 	var docs []*document.Document
-	source := offline.Source{Paths: []string{files.Stdin}, Stdin: strings.NewReader(input.String())}
-	err := offline.Extract(t.Context(), runner, source, func(doc *document.Document) error {
+	source := files.Source{Paths: []string{files.Stdin}, Stdin: strings.NewReader(input.String())}
+	err := shipped.Analyse(t.Context(), source.Documents, func(doc *document.Document) error {
 		docs = append(docs, doc)
 		return nil
 	})

@@ -11,10 +11,10 @@ import (
 	"testing"
 
 	"factmill/deploy/local/servertest"
-	"factmill/models/recipe"
+	"factmill/training/sentences"
 )
 
-func postOf(t *testing.T, id, text string) string {
+func postOf(t testing.TB, id, text string) string {
 	record, err := json.Marshal(map[string]string{"id": id, "text": text})
 	servertest.Must(t, err)
 	return string(record)
@@ -52,7 +52,7 @@ adapt: {dir: %s, share: 1, buffer: {least: 60}, method: {steps: 3}}
 	})
 	const secret, retracted = "They say that the baker from Zanzibar was there.", "I think that the plumber from Quito was not there."
 	posts := []string{postOf(t, "secret", secret), postOf(t, "retracted", retracted), `{"id": "retracted", "deleted": true}`}
-	sentences, _, err := recipe.Sentences()
+	sentences, _, err := sentences.Read()
 	servertest.Must(t, err)
 	for i, sentence := range sentences[:90] {
 		posts = append(posts, postOf(t, fmt.Sprint(i), strings.Join(sentence.Words, " ")))

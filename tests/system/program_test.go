@@ -39,11 +39,11 @@ func TestMain(m *testing.M) {
 
 // program is factmill with a config file.
 type program struct {
-	t      *testing.T
+	t      testing.TB
 	config string
 }
 
-func newProgram(t *testing.T, config string) program {
+func newProgram(t testing.TB, config string) program {
 	p := program{t, filepath.Join(t.TempDir(), "factmill.yaml")}
 	p.configure(config)
 	return p

@@ -19,10 +19,11 @@ import (
 	"testing"
 	"time"
 
+	"factmill/bench"
 	"factmill/deploy/local/servertest"
 	"factmill/document"
+	"factmill/ingest/files"
 	"factmill/stages/clean"
-	"factmill/stages/offline"
 )
 
 // These are measurements for docs/performance.md, on a machine with nothing else at work.
@@ -37,13 +38,13 @@ const articleWords = 500
 var wordAndSpace = regexp.MustCompile(`\S+\s*`)
 
 // articles cuts the text into records of articleWords words, which keep their paragraphs.
-func articles(t *testing.T) (records []string) {
+func articles(t testing.TB) (records []string) {
 	paths, err := filepath.Glob(*speedText)
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("-text %q names no files (%v)", *speedText, err)
 	}
 	var words []string
-	servertest.Must(t, offline.Source{Paths: paths}.Each(func(doc *document.Document) {
+	servertest.Must(t, files.Source{Paths: paths}.Each(func(doc *document.Document) {
 		clean.Document(doc)
 		words = append(words, wordAndSpace.FindAllString(doc.Text+"\n\n", -1)...)
 	}))
@@ -61,7 +62,7 @@ type rig struct {
 	topic, group string
 }
 
-func newRig(t *testing.T, partitions int, more string) rig {
+func newRig(t testing.TB, partitions int, more string) rig {
 	broker := servertest.NewKafka(t, servertest.Broker)
 	r := rig{broker: broker, topic: broker.Topic(partitions), group: servertest.Name()}
 	r.program = newProgram(t, fmt.Sprintf("kafka: {group: %s, dead_letter_topic: %s}\ntopics: [{name: %s, domain: forum}]\nsearch: {prefix: %s}\n%s",
@@ -102,16 +103,24 @@ func (r rig) drain(records []string, partitions int) float64 {
 	return articleWords * float64(len(records)) / time.Since(started).Seconds()
 }
 
-func TestSpeedAtLowLoad(t *testing.T) {
-	r, records := newRig(t, 1, "adapt: {enabled: false}"), articles(t)
+func BenchmarkLowLoad(b *testing.B) {
+	r, records := newRig(b, 1, "adapt: {enabled: false}"), articles(b)
 	started := time.Now()
 	service := r.startReplica()
 	service.await("/readyz")
-	t.Logf("ready after %v", time.Since(started).Round(time.Millisecond))
+	ready := time.Since(started)
 	// The servers compile their code during these.
-	t.Logf("%.0f words/s into the search server", r.drain(records[100:250], 1))
-	waits := r.latencies(records[:100], func() time.Duration { return 500 * time.Millisecond })
-	t.Logf("acknowledged in %v at p50, %v at p95 and %v at p99; %.0f MB resident", percentile(waits, 50), percentile(waits, 95), percentile(waits, 99), service.metric("process_resident_memory_bytes")/1e6)
+	rate := r.drain(records[100:250], 1)
+	var waits []time.Duration
+	for b.Loop() {
+		waits = append(waits, r.latencies(records[:100], func() time.Duration { return 500 * time.Millisecond })...)
+	}
+	b.ReportMetric(ready.Seconds(), "s-until-ready")
+	b.ReportMetric(rate, "words/s")
+	b.ReportMetric(service.metric("process_resident_memory_bytes")/1e6, "MB-resident")
+	for _, p := range []float64{50, 95, 99} {
+		b.ReportMetric(float64(percentile(waits, p).Milliseconds()), fmt.Sprintf("ms-p%g", p))
+	}
 }
 
 func TestSpeedWhileAdapting(t *testing.T) {
@@ -151,7 +160,7 @@ func TestSpeedOfOneCoreReplicas(t *testing.T) {
 	pin := func(pid, core int) {
 		servertest.Must(t, exec.Command("taskset", "--all-tasks", "--pid", "--cpu-list", fmt.Sprint(core), fmt.Sprint(pid)).Run())
 	}
-	var report offline.Report
+	var report bench.Report
 	var output bytes.Buffer
 	bench := newProgram(t, "").command("bench", "--json", "--alone", "0", file)
 	bench.Stdout = &output

@@ -14,12 +14,12 @@ import (
 	"strings"
 
 	"factmill/models/causalgf"
-	"factmill/models/corpus"
 	"factmill/models/encoder"
 	"factmill/models/hub"
-	"factmill/models/recipe"
+	"factmill/models/labelled"
 	"factmill/models/tensor"
 	"factmill/models/weights"
+	"factmill/training/sentences"
 )
 
 const (
@@ -30,7 +30,7 @@ const (
 var (
 	shipped = []string{"models/weights/base", "models/causalgf/base"}
 	// read lists the other text that the check reads.
-	read = []string{"stages/relate/starter.yaml", "deploy/gpucheck/labelled.txt", "models/recipe/sentences/news-01.txt"}
+	read = []string{"stages/relate/starter.yaml", "deploy/gpucheck/labelled.txt", "training/sentences/news-01.txt"}
 )
 
 func must[T any](value T, err error) T {
@@ -64,10 +64,10 @@ func main() {
 
 // writeText makes documents of some bundled sentences, and returns their words.
 func writeText(path string) string {
-	_, dev, err := recipe.Sentences()
+	_, dev, err := sentences.Read()
 	check(err)
 	var sentences []string
-	for _, words := range corpus.WordsOf(dev[:documents*sentencesEach]) {
+	for _, words := range labelled.WordsOf(dev[:documents*sentencesEach]) {
 		sentences = append(sentences, strings.Join(words, " "))
 	}
 	var lines bytes.Buffer

@@ -1,0 +1,14 @@
+package labelled
+
+// HasEntity reports whether an entity type's names, or else its other mentions, are all marked.
+func (c Coverage) HasEntity(entityType string, name bool) bool {
+	if name {
+		return c.Names.Has(entityType)
+	}
+	return c.Others.Has(entityType)
+}
+
+// HasFacts reports whether the example says anything about entities, relations or events.
+func (e Example) HasFacts() bool {
+	return len(e.Entities)+len(e.Events)+len(e.Marked.Names)+len(e.Marked.Others)+len(e.Marked.Events) > 0
+}
