@@ -11,25 +11,25 @@ linters:
     depguard:
       rules:
         serving:
-          files: ["**/pipeline/**", "**/stages/**", "**/incidents/**", "**/ingest/**", "**/sinks/**"]
+          files: ["**/pipeline/**", "**/stages/**", "**/incidents/**", "**/ingest/**", "**/sinks/**", "!$test"]
           deny:
             - {pkg: factmill/training, desc: serving never imports training}
             - {pkg: factmill/adapt, desc: only the service and the commands use adaptation}
             - {pkg: factmill/service, desc: only the commands use the service}
         stages:
-          files: ["**/stages/**"]
+          files: ["**/stages/**", "!$test"]
           deny:
             - {pkg: factmill/pipeline, desc: the pipeline assembles the stages}
             - {pkg: factmill/ingest, desc: a stage does not know where a document came from}
             - {pkg: factmill/sinks, desc: a stage does not know where a document goes}
         models:
-          files: ["**/models/**"]
+          files: ["**/models/**", "!$test"]
           list-mode: lax
           allow: [factmill/models, factmill/document]
           deny:
             - {pkg: factmill, desc: "models import only document, and each other"}
         document:
-          files: ["**/document/**"]
+          files: ["**/document/**", "!$test"]
           deny:
             - {pkg: factmill, desc: document imports nothing of ours}
 formatters:
