@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 
@@ -48,6 +49,8 @@ func (s *Service) decode(ctx context.Context, messages <-chan *kafka.Message, de
 			return
 		}
 		switch doc, err := s.read(d.original.Record); {
+		case errors.Is(err, record.ErrNoDocument):
+			s.finish(d, Skipped)
 		case err != nil:
 			channels.Send(ctx, failures, d.failed(deadletter.Decode, err))
 		case s.skip.Load().drops(doc):

@@ -1,11 +1,11 @@
 // Package files reads files and standard input as streams of records: JSON
-// Lines, JSON arrays, API pages, CSV, RSS and Atom, text and HTML, gzipped or not.
+// Lines, JSON arrays, API pages, CSV, RSS and Atom, text and HTML, compressed or not.
 package files
 
 import (
 	"bufio"
 	"bytes"
-	"compress/gzip"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -14,9 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
 
-	"golang.org/x/net/html/charset"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -95,33 +93,30 @@ type emitter func(line int, value []byte, err error) bool
 const headBytes = 64 << 10
 
 func read(name string, r io.Reader, emit emitter) error {
-	in := bufio.NewReader(r)
-	if magic, _ := in.Peek(2); string(magic) == "\x1f\x8b" {
-		unzipped, err := gzip.NewReader(in)
-		if err != nil {
-			return fmt.Errorf("the gzip data is damaged: %w", err)
-		}
-		r = unzipped
-	} else {
-		r = in
+	unpacked, err := decompress(r)
+	if err != nil {
+		return err
 	}
-	in = bufio.NewReaderSize(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), headBytes)
+	defer unpacked.Close()
+	in := bufio.NewReaderSize(transform.NewReader(unpacked, unicode.BOMOverride(transform.Nop)), headBytes)
 	head, err := peekHead(in)
 	if err != nil {
 		return err
 	}
-	if err := record.RefuseBinary(head); err != nil {
+	extension := filepath.Ext(compressedName.ReplaceAllString(strings.ToLower(name), ""))
+	text := strings.TrimSpace(string(head))
+	// A feed is known by its start, however many stray bytes follow.
+	if record.StartsFeed(text) {
+		return readFeed(in, head, emit)
+	}
+	if err := cmp.Or(record.RefuseUnread(text), record.RefuseBinary(head)); err != nil {
 		return err
 	}
-	extension := filepath.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
-	text := strings.TrimSpace(string(head))
 	switch {
 	case text == "" && len(head) < headBytes:
 		return nil
 	case record.StartsJSON(text) || strings.HasPrefix(extension, ".json") || extension == ".ndjson":
 		return readJSON(in, emit)
-	case feedStart.MatchString(text):
-		return readFeed(in, emit)
 	}
 	if layout, found := findTable(head, extension == ".csv" || extension == ".tsv"); found {
 		return readTable(in, layout, emit)
@@ -154,11 +149,8 @@ func readWhole(in io.Reader, emit emitter) error {
 		return fmt.Errorf("a text or HTML file is one document, and this one is over the limit of %d MiB: split it, or use JSON Lines",
 			config.MaxRecordBytes>>20)
 	}
-	if !utf8.Valid(text) && record.IsWebPage(string(text)) {
-		declared, _, _ := charset.DetermineEncoding(text, "")
-		if text, err = declared.NewDecoder().Bytes(text); err != nil {
-			return err
-		}
+	if text, err = toUTF8(text); err != nil {
+		return err
 	}
 	emit(0, text, nil)
 	return nil

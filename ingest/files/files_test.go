@@ -98,7 +98,6 @@ func TestFaultsAreNamedAndTheRestGoesOn(t *testing.T) {
 		{"a.jsonl", `{"text": "` + huge + "\"}\n" + two, []string{"1!", "4 MiB", "2=Two"}},
 		{"a.json", `[{"text": "One"}, null, {"text": "Two"}`, []string{"1=One 1!", "1=Two", "cut short"}},
 		{"a.csv", "id,text\n1,One, more\n2,Two\n", []string{"2!", "3 cells", "3=Two"}},
-		{"a.csv", "id,text\n1,Nu\xf1ez\n2,Two\n", []string{"2!", "UTF-8", "3=Two"}},
 		{"a.csv", "id,text\n1,\"One\n2,Two\n3,Three\n", []string{"2!", "lines 2 to 4"}},
 		{"a.csv", "id,text\n1,\"" + huge, []string{"4 MiB"}},
 		{"a.csv", "text,id\nOne,1\nExported today\n", []string{"2=One 3!", "one cell"}},

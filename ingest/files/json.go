@@ -63,6 +63,9 @@ func emitItems(line int, value []byte, emit emitter) bool {
 	if text := ""; value[0] == '"' && json.Unmarshal(value, &text) == nil {
 		return emit(line, []byte(text), nil)
 	}
+	if record.HoldsNoDocument(value) {
+		return true
+	}
 	items, isPage := record.Items(value)
 	if !isPage {
 		return emit(line, value, nil)

@@ -10,7 +10,7 @@ import (
 	"factmill/ingest/record"
 )
 
-// Source is the records of some
+// Source is the records of some files.
 type Source struct {
 	// Paths are read in turn; "-" reads Stdin.
 	Paths []string

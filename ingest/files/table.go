@@ -3,14 +3,13 @@ package files
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/csv"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"factmill/config"
 	"factmill/ingest/record"
@@ -170,20 +169,15 @@ func rowJSON(header, cells []string) ([]byte, error) {
 	}
 	row := map[string]string{}
 	for i, cell := range cells[:min(len(header), len(cells))] {
-		if name := strings.TrimSpace(header[i]); row[name] == "" {
-			row[name] = cell
+		name, err := toUTF8([]byte(strings.TrimSpace(header[i])))
+		if err != nil {
+			return nil, err
 		}
-		if !utf8.ValidString(cell) {
-			return nil, errors.New(`the row is not UTF-8: save the file as "CSV UTF-8"`)
+		text, err := toUTF8([]byte(cell))
+		if err != nil {
+			return nil, err
 		}
+		row[string(name)] = cmp.Or(row[string(name)], string(text))
 	}
-	return objectJSON(row)
-}
-
-func objectJSON(fields map[string]string) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(fields)
-	return bytes.TrimSpace(out.Bytes()), err
+	return objectJSON(row), nil
 }

@@ -128,6 +128,7 @@ var (
 	wholeDate = regexp.MustCompile(`(?i)^\d{4}\D{1,3}\d\d?\D{1,3}\d|^\d{4}\W[a-z]{3,}\W\d|\b\d\d?(st|nd|rd|th)?\W+[a-z]{3,}\W+\d\d(\d\d)?($|[^:\d])|[a-z]{3,}\W+\d\d?(st|nd|rd|th)?\W.*\b\d{4}\b`)
 	gmtOffset = regexp.MustCompile(`(?:GMT|UTC) ?([+-])(\d\d?):?(\d\d)?\b`)
 	comment   = regexp.MustCompile(`(\d{4}) \(.*\)$|\[\w+/[\w/]+\]$`)
+	universal = regexp.MustCompile(` (Z|UT)$`)
 	ordinary  = strings.NewReplacer(" at ", " ", " of ", " ", "Sept.", "Sep", "Sept ", "Sep ", "a.m.", "AM", "p.m.", "PM", "(UTC)", "UTC")
 )
 
@@ -136,7 +137,7 @@ func readSpelled(text string) (time.Time, error) {
 	if m := gmtOffset.FindStringSubmatch(text); m != nil {
 		text = strings.Replace(text, m[0], fmt.Sprintf("%s%02s%02s", m[1], m[2], m[3]), 1)
 	}
-	text = comment.ReplaceAllString(text, "$1")
+	text = universal.ReplaceAllString(comment.ReplaceAllString(text, "$1"), " UTC")
 	if m := dayOrMonth.FindStringSubmatch(text); m != nil {
 		date, err := orderDayAndMonth(m[1], m[2], m[3], m[4])
 		if err != nil {

@@ -65,7 +65,7 @@ func parse(text string, isJSON bool) (content, error) {
 	case strings.HasPrefix(trimmed, "[") && json.Valid([]byte(trimmed)):
 		return content{}, errArray
 	}
-	return content{text: text}, nil
+	return content{text: text}, RefuseUnread(trimmed)
 }
 
 var errArray = errors.New("the record is a JSON array: send one document a record, as factmill feed does")
@@ -103,6 +103,9 @@ func fromJSON(value gjson.Result) (content, error) {
 		return content{text: scalar(value)}, nil
 	case row.exact["op"].Type == gjson.String && (row.exact["after"].Exists() || row.exact["before"].Exists() || row.exact["source"].IsObject()):
 		return fromDebezium(row)
+	}
+	if c, known, err := fromShape(row); known {
+		return c, err
 	}
 	// Debezium's flattening transform adds __deleted, and Hacker News sends "deleted".
 	return content{row: row, deleted: row.exact["__deleted"].Bool() || row.exact["deleted"].Type == gjson.True}, nil
@@ -153,6 +156,7 @@ var signatures = []struct{ magic, name string }{
 	{"\x1f\x8b", "gzip data"},
 	{"\x28\xb5\x2f\xfd", "zstd data"},
 	{"\xfd7zXZ", "xz data"},
+	{"7z\xbc\xaf", "a 7z archive"},
 }
 
 // RefuseBinary returns an error that names the format, if data does not start as text.

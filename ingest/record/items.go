@@ -21,7 +21,11 @@ func Items(page []byte) (items []Item, isPage bool) {
 	if !slices.Contains(page, '[') || !json.Valid(page) {
 		return nil, false
 	}
-	list, isPage := newObject(gjson.ParseBytes(page), nil).items()
+	root := newObject(gjson.ParseBytes(page), nil)
+	if messages, isExport := telegramItems(root); isExport {
+		return messages, true
+	}
+	list, isPage := root.items()
 	list.ForEach(func(_, item gjson.Result) bool {
 		items = append(items, Item{item.Raw, item.Index})
 		return true

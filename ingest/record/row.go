@@ -37,6 +37,9 @@ func (d *Decoder) readRow(doc *document.Document, row *object) error {
 	}
 	doc.Title = find(row, mapping.Title, titlePaths, firstValue)
 	doc.Body = find(row, mapping.Text, textPaths, paragraphs)
+	if mapping.Text == "" {
+		doc.Body = preferSummary(row, doc.Title, doc.Body)
+	}
 	if err := d.checkText(doc, row); err != nil {
 		return err
 	}

@@ -169,3 +169,24 @@ func FuzzDocument(f *testing.F) {
 		}
 	})
 }
+
+func TestCaptionsAndTeasersAreLeftOut(t *testing.T) {
+	const headline = `<a href="/a">Gunman kills three at mall</a>`
+	for part, want := range map[string]string{
+		`<figure><img src="a.jpg"><figcaption>Police arrest a man.</figcaption></figure>`:       "",
+		`<div class="wp-caption"><img src="a.jpg"><p class="wp-caption-text">A raid.</p></div>`: "",
+		`<p><b>READ MORE:</b> ` + headline + `</p>`:                                             "",
+		`<p>Related story – ` + headline + `.</p>`:                                              "",
+		`<p><strong><a href="/a">GUNMAN KILLS THREE AT MALL</a></strong></p>`:                   "",
+		`<p>` + headline + `</p>`:                                                               "Gunman kills three at mall\n\n",
+		`<p>More were hurt: ` + headline + `, police said.</p>`:                                 "More were hurt: Gunman kills three at mall, police said.\n\n",
+		`<p>More were hurt: <a href="/a">twelve</a>.</p>`:                                       "More were hurt: twelve.\n\n",
+	} {
+		if got := cleaned("", "<p>One.</p>"+part+"<p>Two.</p>").Text; got != "One.\n\n"+want+"Two." {
+			t.Errorf("%s gave %q", part, got)
+		}
+	}
+	if got := cleaned("", "<p>Watch: "+headline+"</p>").Text; got != "Watch: Gunman kills three at mall" {
+		t.Errorf("a post that is only a link gave %q", got)
+	}
+}

@@ -29,7 +29,7 @@ var (
 		article section aside header footer main figure figcaption address details summary center form body`)
 	// unread elements hold no prose.
 	unread = strings.Fields(`script style noscript template title svg math iframe object video audio canvas
-		nav select textarea button pre rt`)
+		nav select textarea button pre rt figcaption`)
 )
 
 // htmlWalker follows the tokenizer rather than a tree, so that depth costs nothing.
@@ -44,6 +44,10 @@ type htmlWalker struct {
 	asides []bool
 	// spaced is set when the text so far ends in white space.
 	spaced bool
+	// block is the paragraph being read.
+	block paragraph
+	// sawText is set once a paragraph has had text of its own, outside links.
+	sawText bool
 }
 
 func writeHTML(out *builder, source string, keepLines bool) {
@@ -58,6 +62,7 @@ func writeHTML(out *builder, source string, keepLines bool) {
 			if !anyTag.MatchString(raw) {
 				w.text(raw)
 			}
+			w.dropClutter()
 			return
 		}
 		switch token := tokenizer.Token(); {
@@ -83,6 +88,7 @@ func (w *htmlWalker) text(text string) {
 	if w.skipDepth > 0 {
 		return
 	}
+	w.block.add(text)
 	if w.keepLines {
 		if w.spaced {
 			text = strings.TrimPrefix(text, "\n") // after <br>
@@ -113,9 +119,13 @@ func (w *htmlWalker) skip(token html.Token) {
 func (w *htmlWalker) start(token html.Token) {
 	name := token.Data
 	if slices.Contains(blocks, name) {
+		w.dropClutter()
 		w.out.endParagraph()
+		w.block.isCaption = isCaption(token)
 	}
 	switch {
+	case name == "a":
+		w.block.inLink = token.Type == html.StartTagToken && isLinkAway(token)
 	case name == "br":
 		w.out.endLine()
 		w.spaced = true
@@ -132,9 +142,12 @@ func (w *htmlWalker) start(token html.Token) {
 
 func (w *htmlWalker) end(token html.Token) {
 	if slices.Contains(blocks, token.Data) {
+		w.dropClutter()
 		w.out.endParagraph()
 	}
 	switch {
+	case token.Data == "a":
+		w.block.inLink = false
 	case token.Data == "blockquote" && w.out.quoteDepth > 0:
 		w.out.quoteDepth--
 	case token.Data == "aside" && len(w.asides) > 0:
