@@ -112,11 +112,13 @@ func (s story) includes(number int, paragraph *html.Node) bool {
 	if s.scope == nil || !isSentence(paragraph) || s.texts[textOf(paragraph)] {
 		return false
 	}
-	node := paragraph
+	// node climbs to the nearest element that holds some of the story.
+	node, alone := paragraph, true
 	for ; !s.holders[node]; node = node.Parent {
 		if isAside(node) {
 			return false
 		}
+		alone = alone && (s.holders[node.Parent] || dom.PreviousElementSibling(node) == nil && dom.NextElementSibling(node) == nil)
 	}
 	if node != s.scope && !slices.Contains(slices.Collect(node.Ancestors()), s.scope) {
 		return false
@@ -126,8 +128,8 @@ func (s story) includes(number int, paragraph *html.Node) bool {
 		return false
 	}
 	isLead := number < s.first && s.scope.Data != "body"
-	// A box inside the story is wrapped more deeply than a paragraph.
-	isAmong := number > s.first && number < s.last && (node == paragraph || node == paragraph.Parent && len(dom.Children(node)) == 1)
+	// A box inside the story holds more than one paragraph: a heading, a picture or a button.
+	isAmong := number > s.first && number < s.last && alone
 	if isLead || isAmong || s.layouts[layoutOf(paragraph)] {
 		s.texts[textOf(paragraph)] = true
 		return true
