@@ -218,7 +218,7 @@ func TestOffsetsOutsideTheLogAreReported(t *testing.T) {
 		Topics: map[string][]kafkago.OffsetCommit{topic: {{Partition: 0, Offset: 1}, {Partition: 1, Offset: 500}}},
 	})
 	servertest.Must(t, err)
-	deleteBefore(t, broker, topic, 3)
+	deleteBefore(t, topic, 3)
 
 	options.UntilEnd = true
 	m := join(t, options)

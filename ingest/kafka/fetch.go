@@ -49,14 +49,14 @@ func (p page) before(end int64) page {
 // fetch goes below kafka-go's readers, which hand out aborted records and
 // transaction markers even when asked for committed ones.
 func (c *Cluster) fetch(ctx context.Context, p Partition, offset int64, wait time.Duration) (page, error) {
-	reply, err := roundTrip[*fetch.Response](ctx, c, &fetch.Request{
+	reply, err := roundTrip[*rawReply](ctx, c, &rawFetch{Request: &fetch.Request{
 		ReplicaID: -1, SessionEpoch: -1, IsolationLevel: int8(kafkago.ReadCommitted),
 		MaxWaitTime: int32(wait.Milliseconds()), MinBytes: 1, MaxBytes: fetchBytes,
 		Topics: []fetch.RequestTopic{{Topic: p.Topic, Partitions: []fetch.RequestPartition{{
 			Partition: int32(p.ID), FetchOffset: offset, PartitionMaxBytes: fetchBytes,
 			CurrentLeaderEpoch: -1, LogStartOffset: -1,
 		}}}},
-	})
+	}})
 	var fetched page
 	switch {
 	case err != nil:
@@ -65,7 +65,10 @@ func (c *Cluster) fetch(ctx context.Context, p Partition, offset int64, wait tim
 	case len(reply.Topics) == 0 || len(reply.Topics[0].Partitions) == 0:
 		fetched.next = offset // A broker that throttles us answers with nothing.
 	default:
-		fetched, err = committedRecords(p, offset, reply.Topics[0].Partitions[0])
+		var partition fetch.ResponsePartition
+		if partition, err = reply.Topics[0].Partitions[0].decoded(); err == nil {
+			fetched, err = committedRecords(p, offset, partition)
+		}
 	}
 	return fetched, c.explain("read "+p.String(), err)
 }

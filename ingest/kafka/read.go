@@ -39,20 +39,41 @@ func (c *Cluster) Unread(ctx context.Context, group, topic string, visit func(St
 		return err
 	}
 	for _, p := range partitions {
-		for offset := starts[p]; offset < ends[p]; {
-			fetched, err := c.fetch(ctx, p, offset, fetchWait)
-			if err != nil {
-				return err
-			}
-			for _, r := range fetched.before(ends[p]).records {
-				if err := visit(r); err != nil {
-					return err
-				}
-			}
-			offset = fetched.next
+		if err := c.Read(ctx, p, starts[p], ends[p], visit); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// Read visits a partition's records from one offset up to, but not including, another.
+func (c *Cluster) Read(ctx context.Context, p Partition, start, end int64, visit func(Stored) error) error {
+	for start < end {
+		fetched, err := c.fetch(ctx, p, start, fetchWait)
+		if err != nil {
+			return err
+		}
+		for _, r := range fetched.before(end).records {
+			if err := visit(r); err != nil {
+				return err
+			}
+		}
+		start = fetched.next
+	}
+	return nil
+}
+
+// Bounds returns where each of a topic's partitions starts, and the offset that its next record will get.
+func (c *Cluster) Bounds(ctx context.Context, topic string) (starts, ends map[Partition]int64, err error) {
+	partitions, err := c.Partitions(ctx, topic)
+	if err != nil {
+		return nil, nil, err
+	}
+	if starts, err = c.listOffsets(ctx, logStart, partitions...); err != nil {
+		return nil, nil, err
+	}
+	ends, err = c.listOffsets(ctx, highWater, partitions...)
+	return starts, ends, err
 }
 
 // unread returns the stretch of each partition that lies ahead of a group.

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/protocol"
@@ -136,36 +137,21 @@ func TestARecordThatIsTooLargeDoesNotFailItsBatch(t *testing.T) {
 	join(t, Options{Group: servertest.Name(), Topics: []string{topic}}).expect("a", "b")
 }
 
-// DeleteRecords is another request that kafka-go does not have.
-type (
-	deleteRequest struct {
-		Topics  []deleteTopic `kafka:"min=v1,max=v1"`
-		Timeout int32         `kafka:"min=v1,max=v1"`
-	}
-	deleteTopic struct {
-		Name       string            `kafka:"min=v1,max=v1"`
-		Partitions []deletePartition `kafka:"min=v1,max=v1"`
-	}
-	deletePartition struct {
-		Index  int32 `kafka:"min=v1,max=v1"`
-		Offset int64 `kafka:"min=v1,max=v1"`
-	}
-	deleteResponse struct {
-		Throttle int32 `kafka:"min=v1,max=v1"`
-	}
-)
-
-func (*deleteRequest) ApiKey() protocol.ApiKey  { return protocol.DeleteRecords }
-func (*deleteResponse) ApiKey() protocol.ApiKey { return protocol.DeleteRecords }
-
-func TestMain(m *testing.M) {
-	protocol.Register(&deleteRequest{}, &deleteResponse{})
-	m.Run()
+// deleteBefore does to partition 0 what retention would.
+func deleteBefore(t *testing.T, topic string, offset int64) {
+	servertest.Must(t, testCluster(t).DeleteBefore(t.Context(), Partition{Topic: topic}, offset))
 }
 
-// deleteBefore does to partition 0 what retention would.
-func deleteBefore(t *testing.T, broker *servertest.Kafka, topic string, offset int64) {
-	request := &deleteRequest{[]deleteTopic{{topic, []deletePartition{{0, offset}}}}, 30_000}
-	_, err := broker.Transport.RoundTrip(t.Context(), broker.Addr, request)
-	servertest.Must(t, err)
+func TestATopicWithLogAppendTimeGivesTheBrokersTime(t *testing.T) {
+	t.Parallel()
+	broker := servertest.NewKafka(t, servertest.Broker)
+	start, producers := time.Now().Truncate(time.Millisecond), time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
+	for _, clock := range []string{"LogAppendTime", "CreateTime"} {
+		topic := broker.Topic(1, "message.timestamp.type", clock)
+		broker.Put(topic, 0, kafkago.Message{Value: []byte("a"), Time: producers}, kafkago.Message{Value: []byte("b"), Time: producers})
+		r, err := testCluster(t).Get(t.Context(), Partition{Topic: topic}, 1)
+		if err != nil || r.Time.Equal(producers) != (clock == "CreateTime") || r.Time.Before(start) != (clock == "CreateTime") {
+			t.Errorf("%s: got %v, %v", clock, r.Time, err)
+		}
+	}
 }
