@@ -115,6 +115,8 @@ func TestOtherLanguagesAreNoted(t *testing.T) {
 		"Die Polizei hat am Montag in Berlin nichts Neues mitgeteilt, und die Stadt war ruhig.":       "German",
 		"La policía detuvo el lunes a dos hombres que intentaban cruzar la frontera por la noche.":    "Spanish",
 		"Les pompiers ont éteint le feu qui menaçait depuis deux jours les maisons du village.":       "French",
+		"Путин в Москве встретился с делегацией, сообщает breaking news":                              "Russian",
+		"Le président de la République a reçu le Premier ministre pour une question importante.":      "French",
 		"Полиция в понедельник задержала двух человек, которые пытались перейти границу.":             "Russian",
 		"警方周一在波尔图逮捕了两名男子 https://news.example/a/very/long/address/in/latin":                           "Mandarin",
 		strings.Repeat("LA POLICÍA DETUVO A DOS HOMBRES QUE INTENTABAN CRUZAR LA FRONTERA AYER. ", 3): "Spanish",
@@ -128,6 +130,11 @@ func TestOtherLanguagesAreNoted(t *testing.T) {
 func TestEnglishIsNeverForeign(t *testing.T) {
 	for _, text := range []string{
 		"Guten Morgen",
+		"Володимир Зеленський meets Κυριάκος Μητσοτάκης",
+		"Gunmen kill محمد عبد الرحمن near دير الزور الشرقية",
+		"Confédération générale du travail sues Société nationale des chemins de fer",
+		"Floods hit São João da Madeira and Vila Nova de Gaia, José dos Santos e Silva warns",
+		"police arrested joão dos santos de oliveira in são joão da madeira on monday",
 		"Gunmen Kill Five Soldiers In Northern Mali",
 		"burundi president pierre nkurunziza dies aged 55",
 		"Stores in Australia lower toilet paper limits per transaction",

@@ -27,6 +27,9 @@ const (
 
 // foreignLanguage names the language of text, or is empty for English and for text too short to tell.
 func foreignLanguage(text string) string {
+	if isEnglishAroundNames(text) {
+		return ""
+	}
 	if sample := otherScript(text); sample != "" {
 		if name := whatlanggo.DetectLang(sample).String(); name != "" {
 			return name
@@ -178,15 +181,10 @@ var latinLanguages = map[whatlanggo.Lang]bool{
 
 // commonEnglish has frequent English words that are not frequent in other
 // languages, unlike "a", "in", "is", "was" and "die".
-var commonEnglish = func() map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(`the and that this with from have has had not but they you your she his him its it
+var commonEnglish = setOf(`the and that this with from have has had not but they you your she his him its it
 		were been are being would could should can cannot what when where which who why how there their them these those
 		than then about after before into out up off just like very more most some any all one two new now only other our
 		said says say get got going know think want need make made good time people back because if or at by my does did
 		it's i'm i'd i've i'll don't can't didn't that's it’s i’m don’t im dont cant didnt thats ur u gonna wanna lol lmao omg wtf idk
-		tho yeah pls plz thx thanks please really too much love great`) {
-		set[word] = true
-	}
-	return set
-}()
+		tho yeah pls plz thx thanks please really too much love great
+		monday tuesday wednesday thursday friday saturday sunday yesterday today tonight near against during`)
