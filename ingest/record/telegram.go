@@ -10,8 +10,8 @@ import (
 // Telegram Desktop exports a chat, or all those of an account, as one JSON object.
 
 func isTelegram(row *object) bool {
-	return row.exact["type"].Str == "message" && row.exact["text"].Exists() &&
-		(row.exact["date_unixtime"].Exists() || row.exact["from"].Exists() && row.exact["date"].Exists())
+	return row.exact["text"].Exists() && (row.exact["date_unixtime"].Exists() || row.exact["export_chat_id"].Exists() ||
+		row.exact["type"].Str == "message" && row.exact["from"].Exists() && row.exact["date"].Exists())
 }
 
 func fromTelegram(message *object) content {
@@ -44,7 +44,7 @@ func telegramItems(export *object) (items []Item, isExport bool) {
 	addChat := func(id, name, messages gjson.Result) {
 		chat := `{"export_chat_id":` + cmp.Or(id.Raw, "null") + `,"export_chat_name":` + cmp.Or(name.Raw, "null") + ","
 		messages.ForEach(func(_, message gjson.Result) bool {
-			if message.Get("type").Str == "message" && strings.TrimSpace(telegramText(message.Get("text"))) != "" {
+			if message.IsObject() && strings.TrimSpace(telegramText(message.Get("text"))) != "" {
 				items = append(items, Item{chat + message.Raw[1:], message.Index})
 			}
 			return true
