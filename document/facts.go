@@ -45,8 +45,16 @@ type Relation struct {
 	Head, Tail int
 	Stage      Stage
 	Confidence float64
+	Status
 	// Shares is set on the relations of CausalGF.
 	Shares *Shares
+}
+
+// Status says whether a relation holds. A model that does not judge this leaves it empty.
+type Status struct {
+	Factuality Factuality
+	// Former is set where the text says that the relation has ended.
+	Former bool
 }
 
 // Shares split a relation's score by its cause, and add up to 1.
@@ -77,6 +85,9 @@ const (
 	Generic      Factuality = "generic"
 )
 
+// Factualities lists them all.
+var Factualities = []Factuality{Asserted, Negated, Hypothetical, Future, Generic}
+
 // Event is a trigger with its arguments.
 type Event struct {
 	Trigger    Words
@@ -84,7 +95,11 @@ type Event struct {
 	Confidence float64
 	Arguments  []Argument
 
+	// Subtype is one of the Subtypes of Type, or empty.
+	Subtype    string
 	Factuality Factuality
+	// Time is the expression that tells when it happened. It is empty if the sentence has none.
+	Time Words
 	// Attributed is set when the text credits the claim to someone ("officials said").
 	Attributed bool
 	// Date is when the event happened, as precisely as the text tells:

@@ -7,12 +7,16 @@ type Schema struct {
 	Entities  []string    `json:"entities"`
 	Relations []string    `json:"relations"`
 	Events    []EventType `json:"events"`
+	// Judges is set if the model gives factuality, and the time expression of each event.
+	Judges bool `json:"judges,omitempty"`
 }
 
 // EventType is a kind of event and the roles that it takes.
 type EventType struct {
 	Name  string   `json:"name"`
 	Roles []string `json:"roles"`
+	// Subtypes are the kinds of it that the model tells apart.
+	Subtypes []string `json:"subtypes,omitempty"`
 }
 
 // Roles returns every role of the schema, sorted.

@@ -16,6 +16,7 @@ import (
 	"factmill/models/labelled"
 	"factmill/models/tensor"
 	"factmill/training/corpus"
+	"factmill/training/labels"
 	"factmill/training/recipe"
 	"factmill/training/train"
 )
@@ -95,7 +96,7 @@ func (f trainFlags) run(files []string) (train.Joint, error) {
 		return run, err
 	}
 	if f.corpora != "" {
-		run.Schema = &recipe.Schema
+		run.Schema = &labels.Schema
 	}
 	for _, name := range run.Corpora() {
 		if run.Data[name], _, err = recipe.Load(f.corpora, name); err != nil {

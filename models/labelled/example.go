@@ -100,3 +100,6 @@ func WordsOf(examples []Example) [][]string {
 	}
 	return sentences
 }
+
+// TimeRole is the Role of the time expression that dates an event. It is no role of a schema.
+const TimeRole = "time"

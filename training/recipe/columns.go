@@ -8,6 +8,7 @@ import (
 
 	"factmill/document"
 	"factmill/models/labelled"
+	"factmill/training/corpus"
 )
 
 // parseBIO reads a word a line, with its B-, I- or O tag in the next column, and blank
@@ -42,13 +43,13 @@ func parseBIO(text, name string, wordColumn int) []labelled.Example {
 
 // readBIO reads every matching file.
 func readBIO(folder, pattern string, wordColumn int) ([]labelled.Example, error) {
-	paths, err := matching(folder, pattern)
+	paths, err := corpus.Matching(folder, pattern)
 	if err != nil {
 		return nil, err
 	}
 	var examples []labelled.Example
 	for _, path := range paths {
-		err := withFile(path, func(file io.Reader) error {
+		err := corpus.WithFile(path, func(file io.Reader) error {
 			text, err := io.ReadAll(file)
 			examples = append(examples, parseBIO(string(text), filepath.Base(path), wordColumn)...)
 			return err

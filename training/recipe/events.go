@@ -6,6 +6,7 @@ import (
 
 	"factmill/document"
 	"factmill/models/labelled"
+	"factmill/training/labels"
 )
 
 // eventRule translates one of a corpus's event types.
@@ -93,5 +94,5 @@ func (r eventRule) trigger(words []string, trigger document.Words, eventType str
 func oneWord(i int) document.Words { return document.Words{First: i, End: i + 1} }
 
 func rolesOf(eventType string) []string {
-	return Schema.Events[slices.IndexFunc(Schema.Events, func(t document.EventType) bool { return t.Name == eventType })].Roles
+	return labels.Schema.Events[slices.IndexFunc(labels.Schema.Events, func(t document.EventType) bool { return t.Name == eventType })].Roles
 }

@@ -5,18 +5,19 @@ import (
 
 	"factmill/models/labelled"
 	"factmill/training/corpus"
+	"factmill/training/labels"
 )
 
 // Most of GENEVA's frames have no role for the place.
 var genevaMarked = labelled.Coverage{
 	Events: labelled.Labels{"Attack", "Die", "Destroy", "Manufacture", "Transport", "Transaction", "Agreement", "Arrest"},
-	Roles:  without(Schema.Roles(), "place"),
+	Roles:  without(labels.Schema.Roles(), "place"),
 }
 
 // readGENEVA trains on every split, since they share documents.
 func readGENEVA(folder string) (splits, error) {
 	var s splits
-	paths, err := matching(folder, "*.json.gz")
+	paths, err := corpus.Matching(folder, "*.json.gz")
 	if err != nil {
 		return s, err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"factmill/document"
 	"factmill/models/labelled"
+	"factmill/training/corpus"
 )
 
 var aceRoles = roleTable{
@@ -54,7 +55,7 @@ type m2e2Sentence struct {
 func readM2E2(folder string) (splits, error) {
 	var s splits
 	for _, split := range []string{"train", "dev"} {
-		sentences, err := readJSON[m2e2Sentence](folder, split+".text_*_event.json.gz", jsonArray)
+		sentences, err := corpus.ReadJSON[m2e2Sentence](folder, split+".text_*_event.json.gz", corpus.JSONArray)
 		if err != nil {
 			return s, err
 		}

@@ -6,6 +6,7 @@ import (
 	"factmill/document"
 	"factmill/models/labelled"
 	"factmill/training/corpus"
+	"factmill/training/labels"
 )
 
 var (
@@ -96,7 +97,7 @@ type mavenSentence struct {
 
 func readMAVEN(folder string) (splits, error) {
 	var s splits
-	sentences, err := readJSON[mavenSentence](folder, "v*.json.gz", jsonArray)
+	sentences, err := corpus.ReadJSON[mavenSentence](folder, "v*.json.gz", corpus.JSONArray)
 	seen := map[string]bool{}
 	for i, sentence := range sentences {
 		key := corpus.TextKey(sentence.Tokens)
@@ -117,7 +118,7 @@ func readMAVEN(folder string) (splits, error) {
 
 func eventNames() []string {
 	var names []string
-	for _, event := range Schema.Events {
+	for _, event := range labels.Schema.Events {
 		names = append(names, event.Name)
 	}
 	return names

@@ -7,6 +7,7 @@ import (
 
 	"factmill/document"
 	"factmill/models/labelled"
+	"factmill/training/corpus"
 )
 
 // PropBank gives the sense of every predicate, so a usual trigger in another sense is a true negative.
@@ -31,7 +32,7 @@ func readPropBank(folder string) (splits, error) {
 		_, name, _ := strings.Cut(e.Document, "-") // after the genre
 		documents[name], dev[name] = append(documents[name], e), i >= len(treebank.train)
 	}
-	err = eachInArchive(filepath.Join(folder, "gold_skel.tar.gz"), func(name, text string) error {
+	err = corpus.EachInArchive(filepath.Join(folder, "gold_skel.tar.gz"), func(name, text string) error {
 		name = strings.TrimSuffix(name, ".xml.gold_skel")
 		skeletons := strings.Split(strings.TrimSpace(text), "\n\n")
 		for i, e := range documents[name][:min(len(skeletons), len(documents[name]))] {

@@ -9,6 +9,7 @@ import (
 	"factmill/models/labelled"
 	"factmill/stages/segment"
 	"factmill/training/corpus"
+	"factmill/training/labels"
 )
 
 // re3dTypes has ORG for any group of people, and for a state that acts.
@@ -37,7 +38,7 @@ var re3dRelations = map[string]pairTable{
 // as in "Iraqi forces". Dev covers all, so that no wrong answer goes uncounted.
 func re3dMarked(dev bool) labelled.Coverage {
 	if dev {
-		return labelled.Coverage{Relations: without(Schema.Relations, "Citizenship", "Family")}
+		return labelled.Coverage{Relations: without(labels.Schema.Relations, "Citizenship", "Family")}
 	}
 	return labelled.Coverage{Relations: labelled.Labels{"LocatedIn", "Opposes", "Alias"}}
 }
@@ -58,9 +59,9 @@ type re3dItem struct {
 
 func readRe3d(folder string) (splits, error) {
 	var s splits
-	documents, documentsErr := readJSON[re3dItem](folder, "*/documents.json", jsonLines)
-	entities, entitiesErr := readJSON[re3dItem](folder, "*/entities.json", jsonLines)
-	relations, relationsErr := readJSON[re3dItem](folder, "*/relations.json", jsonLines)
+	documents, documentsErr := corpus.ReadJSON[re3dItem](folder, "*/documents.json", corpus.JSONLines)
+	entities, entitiesErr := corpus.ReadJSON[re3dItem](folder, "*/entities.json", corpus.JSONLines)
+	relations, relationsErr := corpus.ReadJSON[re3dItem](folder, "*/relations.json", corpus.JSONLines)
 	if err := cmp.Or(documentsErr, entitiesErr, relationsErr); err != nil {
 		return s, err
 	}

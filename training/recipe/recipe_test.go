@@ -17,6 +17,7 @@ import (
 	"factmill/document"
 	"factmill/models/labelled"
 	"factmill/training/corpus"
+	"factmill/training/labels"
 )
 
 // files maps a path in a data folder to its text. A .tar.gz holds one file, whose name is the text's first line.
@@ -59,7 +60,7 @@ func (f files) load(t *testing.T, name string) (train, dev []labelled.Example) {
 		t.Fatal(err)
 	}
 	for _, example := range slices.Concat(train, dev) {
-		if err := example.Check(Schema); err != nil {
+		if err := example.Check(labels.Schema); err != nil {
 			t.Error(err)
 		}
 	}
@@ -119,7 +120,7 @@ func TestBundledSentencesUseExactlyTheSchema(t *testing.T) {
 	}
 	used := labelled.SchemaOf(train)
 	got := []int{len(used.Entities), len(used.Relations), len(used.Events), len(used.Roles())}
-	if want := []int{len(Schema.Entities), len(Schema.Relations), len(Schema.Events), len(Schema.Roles())}; !slices.Equal(got, want) {
+	if want := []int{len(labels.Schema.Entities), len(labels.Schema.Relations), len(labels.Schema.Events), len(labels.Schema.Roles())}; !slices.Equal(got, want) {
 		t.Errorf("training sentences use %v entity types, relations, events and roles, want %v", got, want)
 	}
 }
@@ -135,7 +136,7 @@ func TestTablesUseTheSchemasLabels(t *testing.T) {
 	for _, table := range []eventTable{wikiEventTypes, m2e2Types, frameTypes} {
 		for name, rule := range table {
 			check(name, eventNames(), strings.Fields(rule.types)...)
-			check(name, Schema.Roles(), slices.Collect(maps.Values(rule.roles))...)
+			check(name, labels.Schema.Roles(), slices.Collect(maps.Values(rule.roles))...)
 		}
 	}
 	for _, row := range rolesetRows {
@@ -143,13 +144,13 @@ func TestTablesUseTheSchemasLabels(t *testing.T) {
 	}
 	check("doubtful senses", eventNames(), slices.Collect(maps.Keys(doubtfulSenses))...)
 	check("usual triggers", slices.Collect(maps.Keys(usualTriggers)), eventNames()...)
-	check("precedence", corpus.Precedence, Schema.Relations...)
+	check("precedence", corpus.Precedence, labels.Schema.Relations...)
 	pairs := slices.Collect(maps.Values(re3dRelations))
 	for _, property := range wikidataProperties {
 		pairs = append(pairs, property.pairs)
 	}
 	for _, table := range pairs {
-		check("relations", Schema.Relations, slices.Collect(maps.Values(table))...)
+		check("relations", labels.Schema.Relations, slices.Collect(maps.Values(table))...)
 	}
 	if got := slices.Sorted(maps.Keys(sources)); !reflect.DeepEqual(got, slices.Sorted(slices.Values(Names))) {
 		t.Errorf("sources are %v, but Names are %v", got, Names)

@@ -8,6 +8,7 @@ import (
 	"factmill/document"
 	"factmill/models/labelled"
 	"factmill/training/corpus"
+	"factmill/training/labels"
 )
 
 var docredTypes = nameTable{
@@ -66,13 +67,13 @@ var wikidataProperties = map[string]struct {
 	"P3373": {docredKin, false},                                          // sibling
 }
 
-var docredMarked = labelled.Coverage{Names: basicNames, Relations: without(Schema.Relations, "Opposes")}
+var docredMarked = labelled.Coverage{Names: basicNames, Relations: without(labels.Schema.Relations, "Opposes")}
 
 type docredDocument corpus.DocRED
 
 func readReDocRED(folder string) (splits, error) {
 	var s splits
-	documents, err := readJSON[docredDocument](folder, "*_revised*.json.gz", jsonArray)
+	documents, err := corpus.ReadJSON[docredDocument](folder, "*_revised*.json.gz", corpus.JSONArray)
 	if err != nil {
 		return s, err
 	}

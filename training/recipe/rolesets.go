@@ -1,6 +1,10 @@
 package recipe
 
-import "strings"
+import (
+	"strings"
+
+	"factmill/training/labels"
+)
 
 // roleset translates one sense of a PropBank predicate.
 type roleset struct {
@@ -90,7 +94,7 @@ var doubtfulSenses = map[string]string{
 
 var rolesets = func() map[string]roleset {
 	table := map[string]roleset{}
-	for _, event := range Schema.Events {
+	for _, event := range labels.Schema.Events {
 		for sense := range strings.FieldsSeq(doubtfulSenses[event.Name]) {
 			table[sense] = roleset{eventRule: eventRule{types: table[sense].types + " " + event.Name, needs: never}}
 		}

@@ -1,6 +1,10 @@
 package recipe
 
-import "strings"
+import (
+	"strings"
+
+	"factmill/training/labels"
+)
 
 // usualTriggers lists the words that state each event type. They serve to filter
 // other people's labels and to withhold doubtful ones; a word is never labelled
@@ -94,7 +98,7 @@ type typedFit struct {
 // triggerFits gives, for a word in lower case, the types that it usually states.
 var triggerFits = func() map[string][]typedFit {
 	fits := map[string][]typedFit{}
-	for _, event := range Schema.Events {
+	for _, event := range labels.Schema.Events {
 		usual := usualTriggers[event.Name]
 		clearWords := inflect(usual.clear)
 		for word := range inflect(usual.clear + " " + usual.loose) {

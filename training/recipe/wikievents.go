@@ -8,6 +8,7 @@ import (
 	"factmill/document"
 	"factmill/models/labelled"
 	"factmill/training/corpus"
+	"factmill/training/labels"
 )
 
 var (
@@ -153,6 +154,6 @@ func translateWikiEntities(e *labelled.Example) {
 	}
 	keepEntities(e, func(i int) bool {
 		types := e.Entities[i].Types
-		return types == nil || slices.Contains(Schema.Entities, types[0])
+		return types == nil || slices.Contains(labels.Schema.Entities, types[0])
 	})
 }

@@ -7,6 +7,8 @@ import (
 
 	"factmill/document"
 	"factmill/models/labelled"
+	"factmill/training/corpus"
+	"factmill/training/labels"
 )
 
 // NORP is absent: nationalities are told by their spelling, and religions and parties are Unsure.
@@ -16,13 +18,13 @@ var worldwideTypes = nameTable{
 }
 
 // TIME is not covered, since "today" and "last week" go unmarked.
-var worldwideMarked = labelled.Coverage{Names: without(Schema.Entities, "TIME", "MONEY"), Others: labelled.Labels{"MONEY"}}
+var worldwideMarked = labelled.Coverage{Names: without(labels.Schema.Entities, "TIME", "MONEY"), Others: labelled.Labels{"MONEY"}}
 
 // readWorldwide keeps every tenth document for dev.
 func readWorldwide(folder string) (splits, error) {
 	var s splits
 	count := 0
-	err := eachInArchive(filepath.Join(folder, "processed_annotated.tar.gz"), func(name, text string) error {
+	err := corpus.EachInArchive(filepath.Join(folder, "processed_annotated.tar.gz"), func(name, text string) error {
 		count++
 		for _, paragraph := range parseBIO(text, name, 0) {
 			if len(paragraph.Words) == 1 {

@@ -1,4 +1,4 @@
-package recipe
+package labels
 
 import "factmill/document"
 
@@ -7,7 +7,8 @@ var Schema = document.Schema{
 	Entities:  []string{"PER", "ORG", "GPE", "LOC", "FAC", "VEH", "WEA", "OTHER", "TIME", "MONEY"},
 	Relations: []string{"LocatedIn", "PartOf", "Affiliation", "Leads", "Citizenship", "Family", "Opposes", "Alias"},
 	Events: []document.EventType{
-		eventType("Attack", "attacker", "target", "instrument"),
+		withSubtypes(eventType("Attack", "attacker", "target", "instrument"),
+			"shooting", "bombing", "airstrike", "shelling", "stabbing", "clash", "abduction", "arson", "assault"),
 		eventType("Die", "victim", "agent", "instrument"),
 		eventType("Injure", "victim", "agent", "instrument"),
 		eventType("Destroy", "agent", "artifact", "instrument"),
@@ -24,15 +25,29 @@ var Schema = document.Schema{
 		eventType("Sentence", "agent", "person"),
 		eventType("Ruling", "agent", "person"),
 		eventType("Release", "agent", "person"),
-		eventType("Transaction", "giver", "recipient", "artifact", "money"),
+		withSubtypes(eventType("Transaction", "giver", "recipient", "artifact", "money"), "acquisition"),
 		eventType("Elect", "person", "organization"),
 		eventType("StartPosition", "person", "organization"),
 		eventType("EndPosition", "person", "organization"),
-		eventType("Disaster", "victim"),
+		withSubtypes(eventType("Disaster", "victim"),
+			"earthquake", "flood", "storm", "fire", "explosion", "crash", "sinking", "collapse", "landslide", "eruption"),
 		eventType("Outbreak", "victim"),
+		eventType("Cyberattack", "attacker", "target"),
+		eventType("Sue", "plaintiff", "defendant"),
+		eventType("Sanction", "agent", "target", "money"),
+		eventType("Bankruptcy", "organization"),
+		eventType("Layoff", "organization", "person"),
+		eventType("Launch", "organization", "artifact"),
+		eventType("Claim", "agent"),
 	},
+	Judges: true,
 }
 
 func eventType(name string, roles ...string) document.EventType {
 	return document.EventType{Name: name, Roles: append(roles, "place")}
+}
+
+func withSubtypes(event document.EventType, subtypes ...string) document.EventType {
+	event.Subtypes = subtypes
+	return event
 }

@@ -1,4 +1,4 @@
-package recipe
+package corpus
 
 import (
 	"archive/tar"
@@ -8,12 +8,10 @@ import (
 	"io"
 	"io/fs"
 	"path/filepath"
-
-	"factmill/training/corpus"
 )
 
-// matching lists a folder's files that fit a pattern, in name order. It fails if there are none.
-func matching(folder, pattern string) ([]string, error) {
+// Matching lists a folder's files that fit a pattern, in name order. It fails if there are none.
+func Matching(folder, pattern string) ([]string, error) {
 	paths, err := filepath.Glob(filepath.Join(folder, pattern))
 	if err == nil && len(paths) == 0 {
 		err = fmt.Errorf("%s: %w", filepath.Join(folder, pattern), fs.ErrNotExist)
@@ -21,12 +19,12 @@ func matching(folder, pattern string) ([]string, error) {
 	return paths, err
 }
 
-// readJSON gathers the items of every matching file, a JSON array or JSON Lines.
-func readJSON[T any](folder, pattern string, array bool) ([]T, error) {
-	paths, err := matching(folder, pattern)
+// ReadJSON gathers the items of every matching file, a JSON array or JSON Lines.
+func ReadJSON[T any](folder, pattern string, array bool) ([]T, error) {
+	paths, err := Matching(folder, pattern)
 	var items []T
 	for _, path := range paths {
-		err = errors.Join(err, withFile(path, func(file io.Reader) error {
+		err = errors.Join(err, WithFile(path, func(file io.Reader) error {
 			decoder := json.NewDecoder(file)
 			if array {
 				if _, err := decoder.Token(); err != nil {
@@ -46,15 +44,15 @@ func readJSON[T any](folder, pattern string, array bool) ([]T, error) {
 	return items, err
 }
 
-// The layouts of a JSON file, for readJSON.
+// The layouts of a JSON file, for ReadJSON.
 const (
-	jsonArray = true
-	jsonLines = false
+	JSONArray = true
+	JSONLines = false
 )
 
-// eachInArchive visits the files of a tar archive in their stored order.
-func eachInArchive(path string, visit func(name, text string) error) error {
-	return withFile(path, func(file io.Reader) error {
+// EachInArchive visits the files of a tar archive in their stored order.
+func EachInArchive(path string, visit func(name, text string) error) error {
+	return WithFile(path, func(file io.Reader) error {
 		archive := tar.NewReader(file)
 		for {
 			header, err := archive.Next()
@@ -78,8 +76,9 @@ func eachInArchive(path string, visit func(name, text string) error) error {
 	})
 }
 
-func withFile(path string, read func(io.Reader) error) error {
-	file, err := corpus.Open(path)
+// WithFile opens a file as Open does, and puts its path in any error of read.
+func WithFile(path string, read func(io.Reader) error) error {
+	file, err := Open(path)
 	if err != nil {
 		return err
 	}
