@@ -13,6 +13,8 @@ type Sentence struct {
 	Mentions  []Mention
 	Relations []Relation
 	Events    []Event
+	// Statuses has the Status that a relation between two names would have, where that is not the usual one.
+	Statuses map[[2]Words]Status
 	// Notes say what a model capped here; the runner copies them to the document.
 	Notes []string
 }

@@ -23,6 +23,7 @@ import (
 
 type trainFlags struct {
 	out, version, corpora, settings, encoder string
+	recipe, teacher                          string
 	target                                   []string
 	graph                                    string
 	passes, lambda                           float64
@@ -40,18 +41,7 @@ starting from the shipped model, --model or a pretrained --encoder. With --corpo
 it follows the default model's recipe. The same command resumes a stopped run.`,
 		Example: "  factmill train ace/train.oneie.jsonl --out ace-model\n  factmill train --corpora data --out base",
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			run, err := flags.run(paths)
-			if err != nil {
-				return err
-			}
-			if run.Target, err = adapt.Sentences(a.config.Adapt, files.Source{Paths: flags.target, Stdin: cmd.InOrStdin()}); err != nil {
-				return err
-			}
-			if run.Device, err = a.wholeDevice(flags.threads); err != nil {
-				return err
-			}
-			run.From, run.EncoderDir, run.Progress = a.config.Model.Dir, a.config.Model.Encoder, cmd.ErrOrStderr()
-			if err := run.Run(cmd.Context()); err != nil {
+			if err := a.train(cmd, paths, flags); err != nil {
 				return err
 			}
 			fmt.Fprintf(cmd.ErrOrStderr(), "wrote the model: use it with --model %s\n", flags.out)
@@ -64,6 +54,8 @@ it follows the default model's recipe. The same command resumes a stopped run.`,
 	cmd.Flags().StringVar(&flags.out, "out", "", "write the checkpoint and the model to `DIR`")
 	cmd.Flags().StringVar(&flags.version, "name", "", "the model `VERSION` that rows will show (default: from the weights' hash)")
 	cmd.Flags().StringVar(&flags.corpora, "corpora", "", "follow the default recipe on the public corpora in `DIR`")
+	cmd.Flags().StringVar(&flags.recipe, "recipe", recipe.Base, "with --corpora, train this `MODEL`: base or large")
+	cmd.Flags().StringVar(&flags.teacher, "teacher", "", "learn from the model in `DIR` (default: train the large one first, in the folder large of --out)")
 	cmd.Flags().StringVar(&flags.settings, "settings", "", "read rates and phases from this YAML `FILE`")
 	cmd.Flags().StringVar(&flags.encoder, "encoder", "", "start from this pretrained BERT: a Hugging Face `NAME` or a folder")
 	cmd.Flags().Float64Var(&flags.passes, "passes", 8, "how often to read each FILE")
@@ -73,6 +65,27 @@ it follows the default model's recipe. The same command resumes a stopped run.`,
 	cmd.Flags().Uint64Var(&flags.seed, "seed", 1, "seed for starting weights, order and dropout")
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
 	return cmd
+}
+
+func (a *app) train(cmd *cobra.Command, paths []string, flags trainFlags) error {
+	run, err := flags.run(paths)
+	if err != nil {
+		return err
+	}
+	if run.IsTaught() && flags.teacher == "" {
+		run.Teacher.Dir = filepath.Join(flags.out, recipe.Large)
+		if err := a.train(cmd, nil, trainFlags{out: run.Teacher.Dir, recipe: recipe.Large, corpora: flags.corpora, seed: flags.seed, threads: flags.threads}); err != nil {
+			return err
+		}
+	}
+	if run.Target, err = adapt.Sentences(a.config.Adapt, files.Source{Paths: flags.target, Stdin: cmd.InOrStdin()}); err != nil {
+		return err
+	}
+	if run.Device, err = a.wholeDevice(flags.threads); err != nil {
+		return err
+	}
+	run.From, run.EncoderDir, run.Progress = a.config.Model.Dir, a.config.Model.Encoder, cmd.ErrOrStderr()
+	return run.Run(cmd.Context())
 }
 
 func addThreadsFlag(cmd *cobra.Command, threads *int) {
@@ -98,6 +111,11 @@ func (f trainFlags) run(files []string) (train.Joint, error) {
 	if f.corpora != "" {
 		run.Schema = &labels.Schema
 	}
+	if run.Teacher.Dir = f.teacher; run.IsTaught() {
+		if run.Teacher.Text, err = recipe.TeachingText(f.corpora); err != nil {
+			return run, fmt.Errorf("lessons need the texts in --corpora: %w", err)
+		}
+	}
 	for _, name := range run.Corpora() {
 		if run.Data[name], _, err = recipe.Load(f.corpora, name); err != nil {
 			return run, err
@@ -122,7 +140,9 @@ func (f trainFlags) readSettings() (settings train.Settings, err error) {
 			return settings, err
 		}
 	} else if f.corpora != "" {
-		text = recipe.Settings
+		if text, err = recipe.Settings(f.recipe); err != nil {
+			return settings, err
+		}
 	}
 	if settings, err = train.ParseSettings(text); err != nil {
 		return settings, fmt.Errorf("%s: %w", f.settings, err)

@@ -39,7 +39,9 @@ func CountAllowed(examples []labelled.Example) Allowed {
 		}
 		for _, event := range example.Events {
 			for _, argument := range event.Arguments {
-				count(event.Type, argument.Role, example.Entities[argument.Entity])
+				if argument.Role != labelled.TimeRole || !example.Marked.Judged {
+					count(event.Type, argument.Role, example.Entities[argument.Entity])
+				}
 			}
 		}
 	}

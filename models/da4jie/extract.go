@@ -20,6 +20,7 @@ func (m *Extractor) Extract(e encoder.Encoding, trees [][]document.Arc, allowed 
 	facts := make([]Facts, len(trees))
 	entities, triggers := m.findMentions(b, facts), m.findEvents(b, facts)
 	m.findRelations(b, facts, entities, allowed)
+	m.judgeEvents(facts, triggers)
 	m.findArguments(b, facts, triggers, entities, allowed)
 	return facts
 }
@@ -109,25 +110,22 @@ func bestLabel(probabilities []float32, labels []string, fits func(label string)
 }
 
 func (m *Extractor) findRelations(b batch, facts []Facts, entities instances, allowed Allowed) {
-	var pairs []pair
-	for i, sentence := range entities.spans {
-		for head := range sentence {
-			for tail := range head {
-				pairs = append(pairs, pair{sentence: i, first: tail, second: head}, pair{sentence: i, first: head, second: tail})
-			}
-		}
-	}
+	pairs := orderedPairs(entities)
 	if len(pairs) == 0 || len(m.schema.Relations) == 0 {
 		return
 	}
-	probabilities := m.relation.score(b, entities, entities, pairs).Softmax().Floats()
+	scores := m.scoreRelations(b, entities, pairs)
+	probabilities, statuses := scores.types.Softmax().Floats(), m.statuses(scores, len(pairs))
+	for i, p := range pairs {
+		facts[p.sentence].noteStatus(p.first, p.second, statuses[i])
+	}
 	relation := func(index int) document.Relation {
 		p := pairs[index]
 		mentions := facts[p.sentence].Mentions
 		label, confidence := bestLabel(row(probabilities, index, 1+len(m.schema.Relations)), m.schema.Relations, func(label string) bool {
 			return allowed.fits(label, headSlot, mentions[p.first].Type) && allowed.fits(label, tailSlot, mentions[p.second].Type)
 		})
-		return document.Relation{Type: label, Head: p.first, Tail: p.second, Stage: document.DA4JIE, Confidence: confidence}
+		return document.Relation{Type: label, Head: p.first, Tail: p.second, Stage: document.DA4JIE, Confidence: confidence, Status: statuses[index]}
 	}
 	// Two mentions get one relation, in the likelier direction.
 	for i := 0; i < len(pairs); i += 2 {
@@ -142,17 +140,7 @@ func (m *Extractor) findRelations(b batch, facts []Facts, entities instances, al
 }
 
 func (m *Extractor) findArguments(b batch, facts []Facts, triggers, entities instances, allowed Allowed) {
-	var pairs []pair
-	var possible nn.Choices
-	for i, sentence := range facts {
-		for k, event := range sentence.Events {
-			eventType := m.eventIndex(event.Type)
-			for mention := range sentence.Mentions {
-				pairs = append(pairs, pair{i, k, mention, eventType})
-				possible.Add(1+len(m.roles), func(class int) bool { return m.takes(eventType, class) })
-			}
-		}
-	}
+	pairs, possible := m.rolePairs(triggers, entities, m.eventTypes(facts))
 	if len(pairs) == 0 {
 		return
 	}
@@ -160,10 +148,49 @@ func (m *Extractor) findArguments(b batch, facts []Facts, triggers, entities ins
 	for i, p := range pairs {
 		event, mention := &facts[p.sentence].Events[p.first], facts[p.sentence].Mentions[p.second]
 		role, confidence := bestLabel(row(probabilities, i, 1+len(m.roles)), m.roles, func(role string) bool {
+			if m.schema.Judges && (m.isTime(role) || mention.Type == timeType) {
+				return m.isTime(role) && mention.Type == timeType
+			}
 			return slices.Contains(m.schema.Events[p.event].Roles, role) && allowed.fits(event.Type, role, mention.Type)
 		})
 		if confidence >= least {
 			event.Arguments = append(event.Arguments, document.Argument{Role: role, Mention: p.second, Confidence: confidence})
 		}
 	}
+}
+
+// orderedPairs lists each two mentions of a sentence in one direction, and then in the other.
+func orderedPairs(entities instances) (pairs []pair) {
+	for i, sentence := range entities.spans {
+		for head := range sentence {
+			for tail := range head {
+				pairs = append(pairs, pair{sentence: i, first: tail, second: head}, pair{sentence: i, first: head, second: tail})
+			}
+		}
+	}
+	return pairs
+}
+
+// eventTypes lists the type of each event, sentence after sentence.
+func (m *Extractor) eventTypes(facts []Facts) (types []int) {
+	for _, sentence := range facts {
+		for _, event := range sentence.Events {
+			types = append(types, m.eventIndex(event.Type))
+		}
+	}
+	return types
+}
+
+// rolePairs lists each trigger with each mention of its sentence, and the roles that its type takes.
+func (m *Extractor) rolePairs(triggers, entities instances, types []int) (pairs []pair, possible nn.Choices) {
+	for i, sentence := range triggers.spans {
+		for k := range sentence {
+			eventType := types[triggers.starts[i]+k]
+			for mention := range entities.spans[i] {
+				pairs = append(pairs, pair{i, k, mention, eventType})
+				possible.Add(1+len(m.roles), func(class int) bool { return m.takes(eventType, class) })
+			}
+		}
+	}
+	return pairs, possible
 }

@@ -8,6 +8,7 @@ import (
 
 	"factmill/document"
 	"factmill/models/encoder"
+	"factmill/models/labelled"
 	"factmill/models/nn"
 	"factmill/models/tensor"
 )
@@ -31,20 +32,29 @@ func entityClass(entityType int, name bool) int {
 // Extractor is DA4JIE above the encoder.
 type Extractor struct {
 	schema document.Schema
-	roles  []string
-	depth  int
+	// roles ends with labelled.TimeRole if the schema Judges.
+	roles []string
+	// subtypes lists those of all event types.
+	subtypes []string
+	depth    int
 
 	cisl                    cisl
 	entityCRF, triggerCRF   crf
 	entityPool, triggerPool pooler
 	entity, kind, trigger   nn.MLP
 	relation, role          pairScorer
+	// factuality and subtype are there if the schema Judges.
+	factuality, subtype nn.MLP
 }
 
 // New builds an extractor for a schema and a parser's relations, without the named Parts of CiSL.
 func New(p *nn.Params, bert *encoder.BERT, schema document.Schema, deps, without []string) *Extractor {
 	hidden, roles := bert.Config.Hidden, schema.Roles()
-	return &Extractor{
+	relations := 1 + len(schema.Relations)
+	if schema.Judges {
+		roles, relations = append(roles, labelled.TimeRole), relations+statusColumns
+	}
+	m := &Extractor{
 		schema: schema, roles: roles, depth: bert.Config.Layers,
 		cisl:        newCiSL(p, bert, deps, without),
 		entityCRF:   newCRF(p, HeadPrefix+"entity_crf", hidden, 2*len(schema.Entities), 0.5),
@@ -54,9 +64,17 @@ func New(p *nn.Params, bert *encoder.BERT, schema document.Schema, deps, without
 		entity:      nn.NewMLP(p, HeadPrefix+"entity", hidden, spanHidden, len(schema.Entities)),
 		kind:        nn.NewMLP(p, HeadPrefix+"kind", hidden, spanHidden/4, len(kinds)),
 		trigger:     nn.NewMLP(p, HeadPrefix+"trigger", hidden, spanHidden, len(schema.Events)),
-		relation:    newPairScorer(p, HeadPrefix+"relation", hidden, deps, 1, 1+len(schema.Relations)),
+		relation:    newPairScorer(p, HeadPrefix+"relation", hidden, deps, 1, relations),
 		role:        newPairScorer(p, HeadPrefix+"role", hidden, deps, len(schema.Events), 1+len(roles)),
 	}
+	if schema.Judges {
+		for _, event := range schema.Events {
+			m.subtypes = append(m.subtypes, event.Subtypes...)
+		}
+		m.factuality = nn.NewMLP(p, HeadPrefix+"factuality", hidden, spanHidden, len(document.Factualities))
+		m.subtype = nn.NewMLP(p, HeadPrefix+"subtype", hidden, spanHidden, 1+len(m.subtypes))
+	}
+	return m
 }
 
 // HeadPrefix starts the names of the parameters that belong to one schema.
@@ -106,5 +124,5 @@ func (m *Extractor) eventIndex(name string) int {
 
 // takes reports whether an event type has a class of the role head.
 func (m *Extractor) takes(event, class int) bool {
-	return class == none || slices.Contains(m.schema.Events[event].Roles, m.roles[class-1])
+	return class == none || m.isTime(m.roles[class-1]) || slices.Contains(m.schema.Events[event].Roles, m.roles[class-1])
 }

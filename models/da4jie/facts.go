@@ -2,6 +2,7 @@ package da4jie
 
 import (
 	"factmill/document"
+	"factmill/models/labelled"
 	"factmill/models/weights"
 )
 
@@ -10,12 +11,28 @@ type Facts struct {
 	Mentions  []document.Mention
 	Relations []document.Relation
 	Events    []document.Event
+	// Statuses is as in document.Sentence.
+	Statuses map[[2]document.Words]document.Status
 }
 
+func (f *Facts) noteStatus(head, tail int, status document.Status) {
+	usual := status.Factuality == "" || status == document.Status{Factuality: document.Asserted}
+	if first, second := f.Mentions[head], f.Mentions[tail]; !usual && first.Kind == document.Name && second.Kind == document.Name {
+		if f.Statuses == nil {
+			f.Statuses = map[[2]document.Words]document.Status{}
+		}
+		f.Statuses[[2]document.Words{first.Words, second.Words}] = status
+	}
+}
+
+// leastTime is the raw score that a time expression needs. It is high, as a wrong date is worse than none.
+const leastTime = 0.6
+
 // Confident returns the facts that reach their thresholds, with calibrated
-// confidences in place of raw scores. A link falls with its mention.
+// confidences in place of raw scores. A link falls with its mention. Of a
+// judged event's time expressions, the likeliest becomes its Time.
 func (f Facts) Confident(c weights.Confidence) Facts {
-	var kept Facts
+	kept := Facts{Statuses: f.Statuses}
 	var enough bool
 	moved := map[int]int{}
 	for i, mention := range f.Mentions {
@@ -35,8 +52,13 @@ func (f Facts) Confident(c weights.Confidence) Facts {
 	}
 	for _, event := range f.Events {
 		var arguments []document.Argument
+		likeliestTime := leastTime
 		for _, argument := range event.Arguments {
-			if argument.Confidence, enough = c.Judge(weights.Roles, argument.Role, argument.Confidence); enough && follow(&argument.Mention) {
+			if argument.Role == labelled.TimeRole && event.Factuality != "" {
+				if argument.Confidence > likeliestTime {
+					event.Time, likeliestTime = f.Mentions[argument.Mention].Words, argument.Confidence
+				}
+			} else if argument.Confidence, enough = c.Judge(weights.Roles, argument.Role, argument.Confidence); enough && follow(&argument.Mention) {
 				arguments = append(arguments, argument)
 			}
 		}

@@ -27,7 +27,7 @@ func (m *Extractor) Read(e encoder.Encoding, trees [][]document.Arc) Pass {
 // Sentences counts the batch's sentences.
 func (p Pass) Sentences() int { return len(p.b.trees) }
 
-// Loss sums the losses of both CRFs and the four heads. Whatever an example
+// Loss sums the losses of both CRFs and all the heads. Whatever an example
 // leaves unmarked costs nothing. Its labels must be in the schema.
 func (p Pass) Loss(examples []labelled.Example) tensor.Tensor {
 	m, b := p.m, p.b
@@ -54,12 +54,12 @@ func (p Pass) Loss(examples []labelled.Example) tensor.Tensor {
 		loss = loss.Add(types.Loss(m.trigger.Forward(triggers.vectors)).Scale(0.5))
 	}
 	if pairs, right := m.relationChoices(examples); len(pairs) > 0 {
-		loss = loss.Add(right.Loss(m.relation.score(b, entities, entities, pairs)).Scale(relationWeight))
+		loss = loss.Add(right.Loss(m.scoreRelations(b, entities, pairs).types).Scale(relationWeight))
 	}
 	if pairs, possible, right := m.roleChoices(examples, entitySpans); len(pairs) > 0 {
 		loss = loss.Add(right.Loss(possible.Restrict(m.role.score(b, triggers, entities, pairs))))
 	}
-	return loss
+	return loss.Add(p.judgementLoss(examples, entities, triggers))
 }
 
 // candidates lists the labelled entities and then the model's own further finds,
@@ -114,7 +114,7 @@ func (m *Extractor) relationChoices(examples []labelled.Example) (pairs []pair, 
 				}
 				if head != tail && len(given)+len(example.Marked.Relations) > 0 {
 					pairs = append(pairs, pair{sentence: i, first: head, second: tail})
-					right.Add(1+len(m.schema.Relations), agrees(m.schema.Relations, given, example.Marked.Relations))
+					right.Add(1+len(m.schema.Relations), agrees(m.schema.Relations, given, example.Marked.Relations.Has))
 				}
 			}
 		}
@@ -136,7 +136,7 @@ func (m *Extractor) roleChoices(examples []labelled.Example, entities [][]docume
 				if !event.Unsure && len(given)+len(example.Marked.Roles) > 0 {
 					pairs = append(pairs, pair{i, k, entity, eventType})
 					possible.Add(1+len(m.roles), func(class int) bool { return m.takes(eventType, class) })
-					right.Add(1+len(m.roles), agrees(m.roles, given, example.Marked.Roles))
+					right.Add(1+len(m.roles), agrees(m.roles, given, example.Marked.HasRole))
 				}
 			}
 		}
@@ -145,11 +145,11 @@ func (m *Extractor) roleChoices(examples []labelled.Example, entities [][]docume
 }
 
 // agrees accepts any of a pair's given labels or, if it has none, no label or an unmarked one.
-func agrees(labels, given []string, marked labelled.Labels) func(class int) bool {
+func agrees(labels, given []string, marked func(label string) bool) func(class int) bool {
 	return func(class int) bool {
 		if class == none {
 			return len(given) == 0
 		}
-		return slices.Contains(given, labels[class-1]) || len(given) == 0 && !marked.Has(labels[class-1])
+		return slices.Contains(given, labels[class-1]) || len(given) == 0 && !marked(labels[class-1])
 	}
 }

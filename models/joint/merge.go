@@ -55,6 +55,12 @@ func (whole *Analysis) addLinks(w window, part Analysis) {
 			whole.Relations = append(whole.Relations, relation)
 		}
 	}
+	for names, status := range part.Statuses {
+		if whole.Statuses == nil {
+			whole.Statuses = map[[2]document.Words]document.Status{}
+		}
+		whole.Statuses[[2]document.Words{w.place(names[0]), w.place(names[1])}] = status
+	}
 	for _, event := range part.Events {
 		arguments := event.Arguments
 		event.Trigger, event.Arguments = w.place(event.Trigger), nil

@@ -136,3 +136,6 @@ func FeedsParser(name string, syntax weights.Syntax) bool {
 	}
 	return strings.HasPrefix(name, "embeddings.") || strings.HasPrefix(name, "parser.")
 }
+
+// Chains returns what a student needs besides the lessons, inside a session.
+func (m *Model) Chains() da4jie.Chains { return m.extractor.Chains() }

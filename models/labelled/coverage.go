@@ -10,5 +10,13 @@ func (c Coverage) HasEntity(entityType string, name bool) bool {
 
 // HasFacts reports whether the example says anything about entities, relations or events.
 func (e Example) HasFacts() bool {
-	return len(e.Entities)+len(e.Events)+len(e.Marked.Names)+len(e.Marked.Others)+len(e.Marked.Events) > 0
+	return len(e.Entities)+len(e.Events)+len(e.Predicates)+len(e.Marked.Names)+len(e.Marked.Others)+len(e.Marked.Events) > 0
+}
+
+// HasRole reports whether a role, which may be TimeRole, is marked for all the given events.
+func (c Coverage) HasRole(role string) bool {
+	if role == TimeRole {
+		return c.Judged
+	}
+	return c.Roles.Has(role)
 }

@@ -18,6 +18,10 @@ type Example struct {
 	Entities  []Entity
 	Relations []Relation
 	Events    []Event
+	// Statuses are further related pairs, of types that the extractor does not give. Only their Status is learned.
+	Statuses []Relation
+	// Predicates are words of any kind whose factuality is known in part.
+	Predicates []Predicate
 	// Marked says where a missing label means "no" and not "unknown".
 	Marked Coverage
 }
@@ -39,6 +43,7 @@ type Entity struct {
 type Relation struct {
 	Type       string
 	Head, Tail int
+	document.Status
 }
 
 // Event is a labelled trigger.
@@ -48,6 +53,15 @@ type Event struct {
 	// Unsure marks a word that may or may not be a trigger of Type.
 	Unsure    bool
 	Arguments []Argument
+	// Subtype and Factuality count where the Coverage is Judged.
+	Subtype    string
+	Factuality document.Factuality
+}
+
+// Predicate is a word that names something which did or did not happen.
+type Predicate struct {
+	document.Words
+	Happened bool
 }
 
 // Argument gives one of the Entities, by index, a role.
@@ -67,6 +81,8 @@ type Coverage struct {
 	Events    Labels `json:"events"`
 	// Roles are all marked for the given events.
 	Roles Labels `json:"roles"`
+	// Judged is set if the given events have their subtype, factuality and time, and the relations their status.
+	Judged bool `json:"-"`
 }
 
 // Labels is a set of labels, in which "*" stands for every label.
@@ -75,8 +91,8 @@ type Labels []string
 // All is the set of every label.
 var All = Labels{"*"}
 
-// Complete is the coverage of a corpus that marks everything.
-var Complete = Coverage{All, All, All, All, All}
+// Complete is the coverage of a corpus that marks all entities, relations, events and roles.
+var Complete = Coverage{Names: All, Others: All, Relations: All, Events: All, Roles: All}
 
 // Has reports whether the set holds a label.
 func (l Labels) Has(label string) bool {

@@ -29,7 +29,7 @@ func (e Example) Part(stretch document.Words) Example {
 	for _, relation := range e.Relations {
 		head, hasHead := kept[relation.Head]
 		if tail, hasTail := kept[relation.Tail]; hasHead && hasTail {
-			part.Relations = append(part.Relations, Relation{relation.Type, head, tail})
+			part.Relations = append(part.Relations, Relation{relation.Type, head, tail, relation.Status})
 		}
 	}
 	for _, event := range e.Events {
@@ -40,7 +40,7 @@ func (e Example) Part(stretch document.Words) Example {
 			}
 		}
 		if span, cut := clip(event.Trigger); event.Trigger.Overlaps(stretch) {
-			part.Events = append(part.Events, Event{span, event.Type, event.Unsure || cut, arguments})
+			part.Events = append(part.Events, Event{span, event.Type, event.Unsure || cut, arguments, event.Subtype, event.Factuality})
 		}
 	}
 	return part

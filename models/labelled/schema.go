@@ -66,7 +66,9 @@ func (e *Example) Check(schema document.Schema) error {
 			continue
 		}
 		for _, argument := range event.Arguments {
-			known(event.Type+" role", argument.Role, schema.Events[slices.Index(events, event.Type)].Roles)
+			if argument.Role != TimeRole || !e.Marked.Judged {
+				known(event.Type+" role", argument.Role, schema.Events[slices.Index(events, event.Type)].Roles)
+			}
 		}
 	}
 	return errors.Join(faults...)

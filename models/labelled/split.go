@@ -40,7 +40,7 @@ func (e *Example) Split(starts []int) []Example {
 	}
 	for _, relation := range e.Relations {
 		if sentence := home[relation.Head]; sentence == home[relation.Tail] {
-			sentence.Relations = append(sentence.Relations, Relation{relation.Type, index[relation.Head], index[relation.Tail]})
+			sentence.Relations = append(sentence.Relations, Relation{relation.Type, index[relation.Head], index[relation.Tail], relation.Status})
 		}
 	}
 	for _, event := range e.Events {

@@ -3,6 +3,7 @@ package tensor
 import (
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 )
@@ -173,5 +174,22 @@ func TestReverseGradient(t *testing.T) {
 	reversed := outputAndGradients(t, CPU, inputs, func(in []Tensor) Tensor { return in[0].ReverseGradient(0.5) })
 	if !slices.Equal(reversed[0], plain[0]) || !slices.Equal(reversed[1], []float32{-plain[1][0] / 2, -plain[1][1] / 2}) {
 		t.Errorf("got %v, and without reversal %v", reversed, plain)
+	}
+}
+
+func TestVNNIAndAVX2GiveEqualResults(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 4))
+	defer allowVNNI(true)
+	for range 8 {
+		rows, in, out := 1+random.IntN(130), 16*(8+random.IntN(9)), 16*(8+random.IntN(9))
+		inputs := []input{{normal(random, rows*in), []int{rows, in}}, {normal(random, out*in), []int{out, in}}, {normal(random, out), []int{out}}}
+		results := map[bool][][]float32{}
+		for _, allowed := range []bool{false, true} {
+			allowVNNI(allowed)
+			results[allowed] = outputAndGradients(t, int8Device(t), inputs, func(in []Tensor) Tensor { return in[0].LinearGELU(in[1], in[2]) })
+		}
+		if !reflect.DeepEqual(results[false], results[true]) {
+			t.Errorf("%d×%d×%d: the two paths differ", rows, in, out)
+		}
 	}
 }

@@ -172,7 +172,7 @@ func (c chain) Annotate(sentences []*document.Sentence) error {
 		if v.Confidence >= v.Type.Threshold() {
 			v.Sentence.Relations = append(v.Sentence.Relations, document.Relation{
 				Type: v.Type.Name, Head: mentionAt(v.Sentence, v.Head, v.Confidence), Tail: mentionAt(v.Sentence, v.Tail, v.Confidence),
-				Stage: document.CausalGF, Confidence: v.Confidence, Shares: &v.Shares,
+				Stage: document.CausalGF, Confidence: v.Confidence, Shares: &v.Shares, Status: v.Sentence.Statuses[[2]document.Words{v.Head, v.Tail}],
 			})
 		}
 	}

@@ -46,7 +46,14 @@ func (d *dater) dateEvents(s *sentence) {
 	for i := range s.Events {
 		event := &s.Events[i]
 		trigger := s.top(event.Trigger)
-		if found := s.timesOf(trigger, phrases, triggers); len(found) > 0 {
+		found := s.timesOf(trigger, phrases, triggers)
+		if s.byModel {
+			found = nil
+			if event.Time.End > 0 {
+				found = []timePhrase{{words: s.words[event.Time.First:event.Time.End]}}
+			}
+		}
+		if len(found) > 0 {
 			d.date(event, found, s.tenseOf(trigger, event))
 		}
 	}

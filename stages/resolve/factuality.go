@@ -16,9 +16,11 @@ func (s *sentence) judgeEvents() {
 	for i := range s.Events {
 		event := &s.Events[i]
 		trigger := s.top(event.Trigger)
-		event.Factuality = s.factuality(trigger, 0)
-		if event.Factuality == document.Asserted && s.isGeneric(trigger, event) {
-			event.Factuality = document.Generic
+		if !s.byModel {
+			event.Factuality = s.factuality(trigger, 0)
+			if event.Factuality == document.Asserted && s.isGeneric(trigger, event) {
+				event.Factuality = document.Generic
+			}
 		}
 		event.Attributed = credited || s.isAttributed(trigger)
 	}

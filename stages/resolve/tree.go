@@ -29,6 +29,8 @@ type sentence struct {
 	quotation []int
 	// conditionEnd is the comma that ends an opening "If …", where there is one.
 	conditionEnd int
+	// byModel is set if the model has judged the events' factuality and time.
+	byModel bool
 	// timed is set when the sentence has a time expression.
 	timed bool
 	// judged remembers the factuality of tokens.
@@ -50,6 +52,7 @@ func newSentence(text string, source *document.Sentence) *sentence {
 			s.children[head] = append(s.children[head], i)
 		}
 	}
+	s.byModel = len(s.Events) > 0 && s.Events[0].Factuality != ""
 	for m, mention := range s.Mentions {
 		for i := mention.First; i < mention.End; i++ {
 			s.mention[i] = m

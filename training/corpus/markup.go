@@ -161,18 +161,23 @@ func (p *markupParser) addMention(m mark, words document.Words) error {
 		}
 		p.ids[id] = len(p.Entities)
 	}
-	entity := labelled.Entity{Words: words, Types: []string{strings.ToUpper(m.label)}, Kind: document.Nominal}
-	switch upper := m.label == entity.Types[0]; {
-	case !upper && m.label != strings.ToLower(m.label):
+	if m.label != strings.ToUpper(m.label) && m.label != strings.ToLower(m.label) {
 		return errors.New("write the type in upper case for a name, else in lower case")
-	case entity.Types[0] == "TIME" || entity.Types[0] == "MONEY":
-	case upper:
-		entity.Kind = document.Name
-	case IsPronoun(p.Words[words.First:words.End]):
-		entity.Kind = document.Pronoun
 	}
-	p.Entities = append(p.Entities, entity)
+	p.Entities = append(p.Entities, labelled.Entity{Words: words, Types: []string{strings.ToUpper(m.label)}, Kind: KindOf(m.label, p.Words[words.First:words.End])})
 	return nil
+}
+
+// KindOf reads a mention's kind from its words and its type, which is in upper case for a name or a value.
+func KindOf(label string, words []string) document.Kind {
+	switch upper := strings.ToUpper(label); {
+	case upper == "TIME" || upper == "MONEY":
+	case label == upper:
+		return document.Name
+	case IsPronoun(words):
+		return document.Pronoun
+	}
+	return document.Nominal
 }
 
 func (p *markupParser) addEvent(m mark, words document.Words) error {

@@ -96,3 +96,6 @@ func oneWord(i int) document.Words { return document.Words{First: i, End: i + 1}
 func rolesOf(eventType string) []string {
 	return labels.Schema.Events[slices.IndexFunc(labels.Schema.Events, func(t document.EventType) bool { return t.Name == eventType })].Roles
 }
+
+// mappedEvents are the types that the public corpora are mapped to. They say nothing about the others.
+var mappedEvents = without(eventNames(), "Cyberattack", "Sue", "Sanction", "Bankruptcy", "Layoff", "Launch", "Claim")

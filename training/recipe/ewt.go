@@ -12,5 +12,5 @@ func readEWT(folder string) (splits, error) {
 		return splits{}, err
 	}
 	dev, err := corpus.Read(filepath.Join(folder, "en_ewt-ud-dev.conllu.gz"))
-	return splits{train, dev}, err
+	return splits{train: train, dev: dev}, err
 }

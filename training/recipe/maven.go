@@ -85,7 +85,7 @@ var frameTypes = eventTable{
 }
 
 // MAVEN has no type for diseases, and its nearest to Contact holds few of ours.
-var mavenMarked = labelled.Coverage{Events: without(eventNames(), "Contact", "Outbreak")}
+var mavenMarked = labelled.Coverage{Events: without(mappedEvents, "Contact", "Outbreak")}
 
 type mavenSentence struct {
 	Tokens []string

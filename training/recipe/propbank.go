@@ -11,7 +11,7 @@ import (
 )
 
 // PropBank gives the sense of every predicate, so a usual trigger in another sense is a true negative.
-var propBankMarked = labelled.Coverage{Events: labelled.All, Roles: labelled.All}
+var propBankMarked = labelled.Coverage{Events: mappedEvents, Roles: labelled.All}
 
 // The columns of a .gold_skel line. One column of arguments follows for each predicate.
 const (

@@ -14,13 +14,14 @@ import (
 
 	"factmill/models/labelled"
 	"factmill/training/corpus"
+	"factmill/training/labels"
 	"factmill/training/sentences"
 )
 
 // Names lists the corpora that Load knows.
 var Names = []string{
 	"ud-ewt", "wikievents", "m2e2", "maven", "geneva", "propbank", "redocred", "re3d",
-	"worldwide", "uner-ewt", "btc", "wnut17", "sentences",
+	"worldwide", "uner-ewt", "btc", "wnut17", "uds", "sentences", "real",
 }
 
 type source struct {
@@ -44,6 +45,8 @@ var sources = map[string]source{
 	"uner-ewt":   {"uner-ewt", readUNER, false},
 	"btc":        {"btc", readBTC, true},
 	"wnut17":     {"wnut17", readWNUT, true},
+	"uds":        {"factuality", readUDS, false},
+	"real":       {"raw", readReal, true},
 	"sentences":  {"", readSentences, true},
 }
 
@@ -64,8 +67,7 @@ func Load(dir, name string) (train, dev []labelled.Example, err error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("corpus %s: %w", name, err)
 	}
-	once, _ := devTexts.LoadOrStore(dir, sync.OnceValues(func() (map[string]bool, error) { return readDevTexts(dir) }))
-	heldOut, err := once.(func() (map[string]bool, error))()
+	heldOut, err := heldOutTexts(dir)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -91,6 +93,11 @@ func Dev(dir, names string) (all []labelled.Example, err error) {
 // devTexts keeps readDevTexts' result for each data folder, since every Load needs it.
 var devTexts sync.Map
 
+func heldOutTexts(dir string) (map[string]bool, error) {
+	once, _ := devTexts.LoadOrStore(dir, sync.OnceValues(func() (map[string]bool, error) { return readDevTexts(dir) }))
+	return once.(func() (map[string]bool, error))()
+}
+
 func readDevTexts(dir string) (map[string]bool, error) {
 	texts := map[string]bool{}
 	for _, name := range Names {
@@ -103,7 +110,7 @@ func readDevTexts(dir string) (map[string]bool, error) {
 		if err != nil {
 			return nil, fmt.Errorf("corpus %s, whose dev sentences training must leave out: %w", name, err)
 		}
-		for _, example := range loaded.dev {
+		for _, example := range slices.Concat(loaded.dev, loaded.heldOut) {
 			texts[corpus.TextKey(example.Words)] = true
 		}
 	}
@@ -111,7 +118,8 @@ func readDevTexts(dir string) (map[string]bool, error) {
 	return texts, nil
 }
 
-type splits struct{ train, dev []labelled.Example }
+// splits may have sentences that are heldOut for another measure than those of dev.
+type splits struct{ train, dev, heldOut []labelled.Example }
 
 // add puts finished examples in a split.
 func (s *splits) add(dev bool, examples ...labelled.Example) {
@@ -133,4 +141,16 @@ func everyFifth(index int) bool { return index%5 == 4 }
 func readSentences(string) (s splits, err error) {
 	s.train, s.dev, err = sentences.Read()
 	return s, err
+}
+
+// readReal reads our labels on real text. Their corpora lie beside folder.
+func readReal(folder string) (s splits, err error) {
+	for split, examples := range map[string]*[]labelled.Example{labels.Train: &s.train, labels.Dev: &s.dev, labels.WorldNews: &s.heldOut} {
+		docs, err := labels.Load(filepath.Dir(folder), split)
+		if err != nil {
+			return s, err
+		}
+		*examples = labels.Examples(docs)
+	}
+	return s, nil
 }

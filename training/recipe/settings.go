@@ -1,11 +1,27 @@
 package recipe
 
-import _ "embed"
+import (
+	"embed"
+	"fmt"
+)
 
-// Settings is the YAML that the default model was trained with.
-//
-//go:embed settings.yaml
-var Settings []byte
+// The models that the recipe trains. Large teaches Base.
+const (
+	Base  = "base"
+	Large = "large"
+)
 
-// Scored names the dev splits that the model card reports. "a+b" is two taken as one.
-var Scored = []string{"ud-ewt", "wikievents", "m2e2", "re3d+redocred", "uner-ewt", "wnut17", "sentences"}
+//go:embed *.yaml
+var settingsFiles embed.FS
+
+// Settings returns the YAML that one of the models is trained with.
+func Settings(model string) ([]byte, error) {
+	text, err := settingsFiles.ReadFile(model + ".yaml")
+	if err != nil {
+		return nil, fmt.Errorf("there is no recipe %q: use %s or %s", model, Base, Large)
+	}
+	return text, nil
+}
+
+// Scored names the dev splits that docs/evaluation.md reports. "a+b" is two taken as one.
+var Scored = []string{"real", "ud-ewt", "wikievents", "m2e2", "re3d+redocred", "uner-ewt", "wnut17", "sentences"}

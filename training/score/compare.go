@@ -17,6 +17,9 @@ func (t Tally) add(gold labelled.Example, got joint.Analysis) {
 	t.addEntities(gold, got.Mentions)
 	t.addRelations(gold, got)
 	t.addEvents(gold, got)
+	if gold.Marked.Judged {
+		t.addJudgements(gold, got)
+	}
 }
 
 // fact is a labelled span or pair of spans. Two match if they are equal but for confidence.
@@ -142,7 +145,7 @@ func (t Tally) addEvents(gold labelled.Example, analysis joint.Analysis) {
 		}
 		want = append(want, fact{label: event.Type, first: event.Trigger})
 		for _, a := range event.Arguments {
-			if gold.Marked.Roles.Has(a.Role) {
+			if gold.Marked.Roles.Has(a.Role) && a.Role != labelled.TimeRole {
 				wantRoles = append(wantRoles, fact{label: a.Role, event: event.Type, first: gold.Entities[a.Entity].Words})
 			}
 		}

@@ -34,10 +34,16 @@ const (
 	Triggers        = "triggers"
 	RoleSpans       = "role identification"
 	Roles           = "roles"
+	// The next three are judged on the events that were found. A time counts where one is given, and else as missed.
+	Subtypes   = "subtypes"
+	Factuality = "factuality"
+	Times      = "time expressions"
+	// Statuses are judged on the relations that were found.
+	Statuses = "relation statuses"
 )
 
 // Measures lists all measures.
-var Measures = []string{UAS, LAS, UPOS, Entities, Names, Relations, MarkedRelations, TriggerSpans, Triggers, RoleSpans, Roles}
+var Measures = []string{UAS, LAS, UPOS, Entities, Names, Relations, MarkedRelations, TriggerSpans, Triggers, RoleSpans, Roles, Subtypes, Factuality, Times, Statuses}
 
 // Tally holds counts by measure and label.
 type Tally struct {

@@ -36,5 +36,16 @@ func Read() (train, dev []labelled.Example, err error) {
 			}
 		}
 	}
+	// The sentences say nothing about a label that none of them has.
+	known := labelled.SchemaOf(train)
+	marked := labelled.Coverage{Names: known.Entities, Others: known.Entities, Relations: known.Relations, Roles: known.Roles()}
+	for _, event := range known.Events {
+		marked.Events = append(marked.Events, event.Name)
+	}
+	for _, split := range [][]labelled.Example{train, dev} {
+		for i := range split {
+			split[i].Marked = marked
+		}
+	}
 	return train, dev, nil
 }

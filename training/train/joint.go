@@ -26,6 +26,8 @@ type Joint struct {
 	Target []labelled.Example
 	Graph  string
 	Lambda float64
+	// Teacher is needed if a phase has lessons.
+	Teacher Teacher
 	// Schema may be nil, to take the labels from Data.
 	Schema *document.Schema
 	// From is the model to start from if Settings names no encoder; empty means the shipped one.
@@ -75,7 +77,12 @@ func (j Joint) Run(ctx context.Context) error {
 		return err
 	}
 	defer adversary.Params.Free()
-	losses := batchLosses{model, adversary, NewSampler(model, j.Target), j.BatchPieces}
+	lessons, err := j.openLessons(model, checkpoint.Sources)
+	if err != nil {
+		return err
+	}
+	defer lessons.close()
+	losses := batchLosses{model, lessons, adversary, NewSampler(model, j.Target), j.BatchPieces}
 
 	decks := map[string]*deck{}
 	for name, examples := range j.Data {
@@ -87,6 +94,7 @@ func (j Joint) Run(ctx context.Context) error {
 		if len(batches) == 0 {
 			return fmt.Errorf("phase %d has nothing to train on: its sentences carry no labels, or it has too few passes", i+1)
 		}
+		batches = lessons.mixInto(batches, mix.Lessons)
 		phase := Phase{
 			Steps: len(batches), FirstRate: mix.Rate[0], LastRate: mix.Rate[1], Plan: fingerprint(batches),
 			Loss: func(step int) (string, tensor.Tensor) { return losses.loss(batches[step], nil, 0) },
@@ -99,7 +107,7 @@ func (j Joint) Run(ctx context.Context) error {
 		}
 		phases = append(phases, phase)
 	}
-	loop := Loop{&nn.Params{All: slices.Concat(model.Params.All, adversary.Params.All)}, j.Device, checkpoint, j.Seed, j.EncoderRate, j.HeadRate, j.Progress}
+	loop := Loop{&nn.Params{All: slices.Concat(model.Params.All, adversary.Params.All, lessons.params.All)}, j.Device, checkpoint, j.Seed, j.EncoderRate, j.HeadRate, j.Progress}
 	if err := loop.Run(ctx, phases); err != nil {
 		return err
 	}
@@ -125,6 +133,7 @@ func itemsOf(model *joint.Model, examples []labelled.Example) []item {
 // batchLosses turns batches into losses.
 type batchLosses struct {
 	model     *joint.Model
+	lessons   *lessons
 	adversary *Adversary
 	target    Sampler
 	pieces    int
@@ -132,12 +141,11 @@ type batchLosses struct {
 
 // loss adds IrDA's term, at a share of its phase, if it has random numbers to draw target text with.
 func (l batchLosses) loss(batch []item, random *rand.Rand, done float64) (task string, loss tensor.Tensor) {
-	examples := make([]labelled.Example, len(batch))
-	for i, item := range batch {
-		examples[i] = item.example
-	}
+	examples := examplesOf(batch)
 	if batch[0].parse {
 		return "parser", l.model.ParserLoss(examples)
+	} else if !slices.ContainsFunc(examples, labelled.Example.HasFacts) {
+		return "lesson", l.lessons.loss(batch)
 	}
 	source := l.model.Read(examples)
 	loss = source.Loss(examples)
@@ -145,4 +153,12 @@ func (l batchLosses) loss(batch []item, random *rand.Rand, done float64) (task s
 		loss = loss.Add(l.adversary.Loss(source, l.model.Read(l.target.Draw(l.pieces, random)), done))
 	}
 	return "extractor", loss
+}
+
+func examplesOf(batch []item) []labelled.Example {
+	examples := make([]labelled.Example, len(batch))
+	for i, item := range batch {
+		examples[i] = item.example
+	}
+	return examples
 }

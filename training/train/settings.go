@@ -28,6 +28,8 @@ type Settings struct {
 type Mix struct {
 	// Passes says how often each corpus is read. Each is spread evenly over the phase.
 	Passes map[string]float64 `yaml:"passes"`
+	// Lessons says how often the text of the teacher is read.
+	Lessons float64 `yaml:"lessons"`
 	// Rate scales the learning rates at the phase's start and end.
 	Rate [2]float64 `yaml:"rate"`
 }
@@ -69,4 +71,9 @@ func (s Settings) Corpora() []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// IsTaught reports whether any phase needs a teacher.
+func (s Settings) IsTaught() bool {
+	return slices.ContainsFunc(s.Phases, func(mix Mix) bool { return mix.Lessons > 0 })
 }

@@ -5,10 +5,14 @@
 // as the products do. Here a lane sums 32 products in 16 bits first. The scales
 // keep the length of those 32 values under 181 on both sides, so that by
 // Cauchy-Schwarz the sum fits whatever the data is.
+//
+// With AVX-512 VNNI one instruction multiplies and widens. That path reads the
+// same bytes and gets the same whole numbers, so both give equal results.
 #include "kernels.h"
 
 #ifdef __x86_64__
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstring>
 #include <vector>
@@ -193,6 +197,40 @@ void tile(const uint8_t *left, const uint8_t *right, int64_t blocks, __m256i (&s
                  "xmm12", "xmm13", "xmm14", "xmm15");
 }
 
+// wide_tile sums 6 rows by some panels. starts takes the left side's 128 back out of each column.
+template <int row_stride, int step_stride, int block_stride, int panels>
+__attribute__((target("avx512f,avx512vnni"))) void wide_tile(const uint8_t *left, const uint8_t *right, const int32_t *starts, int64_t blocks,
+                                                             __m256i (*sums)[2 * tile_rows]) {
+  __m512i totals[panels * tile_rows];
+#pragma GCC unroll 24
+  for (int i = 0; i < panels * tile_rows; i++) totals[i] = _mm512_loadu_si512(starts + i / tile_rows * panel_columns);
+  for (int64_t b = 0; b < blocks; b++, left += block_stride, right += panel_block_bytes) {
+#pragma GCC unroll 2
+    for (int step = 0; step < steps; step++) {
+      __m512i columns[panels];
+#pragma GCC unroll 4
+      for (int p = 0; p < panels; p++) columns[p] = _mm512_loadu_si512(right + p * blocks * panel_block_bytes + 64 * (1 + step));
+#pragma GCC unroll 6
+      for (int row = 0; row < tile_rows; row++) {
+        int32_t four;
+        std::memcpy(&four, left + row * row_stride + step * step_stride, 4);
+        const __m512i values = _mm512_set1_epi32(four);
+        // The intrinsic makes GCC 12 copy each sum to another register and back.
+#pragma GCC unroll 4
+        for (int p = 0; p < panels; p++) asm("vpdpbusd %2, %1, %0" : "+v"(totals[p * tile_rows + row]) : "v"(values), "v"(columns[p]));
+      }
+    }
+  }
+#pragma GCC unroll 24
+  for (int i = 0; i < panels * tile_rows; i++) {
+    sums[i / tile_rows][i % tile_rows] = _mm512_castsi512_si256(totals[i]);
+    sums[i / tile_rows][tile_rows + i % tile_rows] = _mm512_extracti64x4_epi64(totals[i], 1);
+  }
+}
+
+constexpr int wide_panels = 4;
+std::atomic<bool> vnni_allowed{true};
+
 struct Product {
   const uint8_t *right;
   const float *bias;
@@ -203,22 +241,24 @@ struct Product {
   template <bool transposed> void chunk(const uint8_t *left, const float *row_steps, int64_t rows, float *out) const {
     const int64_t panel_bytes = blocks * panel_block_bytes;
     const float *column_steps = reinterpret_cast<const float *>(right + columns / panel_columns * panel_bytes);
-    __m256i sums[2 * tile_rows];
-    for (int64_t column = 0; column < columns; column += panel_columns) {
+    const int32_t *starts = reinterpret_cast<const int32_t *>(column_steps + columns);
+    constexpr int row_stride = transposed ? 4 : block, step_stride = transposed ? 4 * group_rows : 4;
+    constexpr int block_stride = block * (transposed ? group_rows : tile_rows);
+    const bool vnni = vnni_allowed && __builtin_cpu_supports("avx512vnni");
+    __m256i sums[wide_panels][2 * tile_rows];
+    for (int64_t column = 0, panels; column < columns; column += panels * panel_columns) {
       const uint8_t *panel = right + column / panel_columns * panel_bytes;
+      panels = vnni && columns - column >= wide_panels * panel_columns ? wide_panels : 1;
       for (int64_t row = 0; row < rows; row += tile_rows) {
-        for (int i = 0; i < tile_rows; i++) __builtin_prefetch(out + (row + i) * columns + column, 1);
-        if (transposed) {
-          const uint8_t *group = left + row / group_rows * group_rows * blocks * block;
-          tile<4, 4 * group_rows, block * group_rows>(group + row % group_rows * 4, panel, blocks, sums);
-        } else {
-          tile<block, 4, block * tile_rows>(left + row * blocks * block, panel, blocks, sums);
-        }
-        for (int half = 0; half < 2; half++) {
+        for (int i = 0; i < tile_rows * panels; i++) __builtin_prefetch(out + (row + i % tile_rows) * columns + column + i / tile_rows * panel_columns, 1);
+        const uint8_t *from = left + (transposed ? row / group_rows * group_rows * blocks * block + row % group_rows * 4 : row * blocks * block);
+        if (panels == 1) tile<row_stride, step_stride, block_stride>(from, panel, blocks, sums[0]);
+        else wide_tile<row_stride, step_stride, block_stride, wide_panels>(from, panel, starts + column, blocks, sums);
+        for (int half = 0; half < 2 * panels; half++) {
           const int64_t at = column + 8 * half;
           const __m256 step = _mm256_loadu_ps(column_steps + at), offset = bias ? _mm256_loadu_ps(bias + at) : __m256{};
           for (int64_t i = 0; i < std::min<int64_t>(tile_rows, rows - row); i++) {
-            const __m256 value = _mm256_cvtepi32_ps(sums[half * tile_rows + i]) * (step * row_steps[row + i]) + offset;
+            const __m256 value = _mm256_cvtepi32_ps(sums[half / 2][half % 2 * tile_rows + i]) * (step * row_steps[row + i]) + offset;
             _mm256_storeu_ps(out + (row + i) * columns + at, gelu ? value * odd_curve(value, normal_cdf) : value);
           }
         }
@@ -229,9 +269,11 @@ struct Product {
 
 } // namespace
 
-// A packed matrix is panels of 16 columns, a step per column, and a byte that says whether it is rotated.
+// A packed matrix is panels of 16 columns, a step and a start per column, and a byte that says whether it is rotated.
 // Each block of a panel starts with the sums that take the left side's 128 back out, modulo 2¹⁶.
-size_t packed_size(Matrix m) { return m.count / panel_columns * groups_of(m.depth, block) * panel_block_bytes + m.count * sizeof(float) + 1; }
+size_t packed_size(Matrix m) { return m.count / panel_columns * groups_of(m.depth, block) * panel_block_bytes + m.count * (sizeof(float) + sizeof(int32_t)) + 1; }
+
+void allow_vnni(bool allowed) { vnni_allowed = allowed; }
 
 void pack(Matrix m, void *packed, int threads) {
   uint8_t *panels = static_cast<uint8_t *>(packed);
@@ -252,11 +294,16 @@ void pack(Matrix m, void *packed, int threads) {
       });
     }
   }
-  for (int64_t half = 0; half < 2 * all_blocks; half++) {
-    uint8_t *start = panels + half / 2 * panel_block_bytes + half % 2 * 32;
-    __m256i sum{};
-    for (int step = 1; step <= steps; step++) sum = _mm256_sub_epi16(sum, _mm256_maddubs_epi16(_mm256_set1_epi8(-128), load(start + step * 64)));
-    store(start, sum);
+  for (int64_t column = 0; column < m.count; column += 8) {
+    __m256i whole{};
+    for (int64_t k = 0; k < blocks * block; k += block) {
+      uint8_t *first = place(k, column);
+      __m256i sum{};
+      for (int step = 0; step < steps; step++) sum = _mm256_sub_epi16(sum, _mm256_maddubs_epi16(_mm256_set1_epi8(1), load(first + step * 64)));
+      store(first - 64, _mm256_slli_epi16(sum, 7));
+      whole = _mm256_add_epi32(whole, _mm256_madd_epi16(sum, _mm256_set1_epi16(128)));
+    }
+    store(reinterpret_cast<uint8_t *>(column_steps + m.count + column), whole);
   }
 }
 

@@ -30,6 +30,9 @@ void pack(Matrix right, void *packed, int threads);
 // vectors, plus bias unless that is null, to out[left.count][columns].
 void multiply(Matrix left, const void *packed, int64_t columns, const float *bias, bool gelu, float *out, int threads);
 
+// allow_vnni lets a test run the AVX2 path on a CPU that has both.
+void allow_vnni(bool allowed);
+
 // The count must be a multiple of 8.
 void gelu(const float *x, float *out, int64_t count);
 void gelu_backward(const float *x, const float *gradient, float *out, int64_t count);

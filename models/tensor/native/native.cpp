@@ -65,6 +65,8 @@ void fm_set_threads(int threads) { GUARDED(at::set_num_threads(threads); wanted_
 
 int fm_has_int8() { return kernels::available(); }
 
+void fm_allow_vnni(int allowed) { kernels::allow_vnni(allowed); }
+
 void fm_enter(int device, int precision, int training, uint64_t seed) {
   if (session.threads != wanted_threads) { // OpenMP keeps the count per thread
     session.threads = wanted_threads;

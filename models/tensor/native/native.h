@@ -9,6 +9,7 @@ extern "C" {
 
 void fm_set_threads(int threads);
 int fm_has_int8(void);
+void fm_allow_vnni(int allowed);
 
 // A session belongs to one OS thread and owns every tracked tensor.
 void fm_enter(int device, int precision, int training, uint64_t seed);
