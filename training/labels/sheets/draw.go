@@ -59,10 +59,10 @@ var rareCues = regexp.MustCompile(`(?i)\b(su(e|es|ed|ing)|lawsuits?|sanction\w*|
 
 const (
 	// Longer documents are passed over, so that the labels cover many.
-	mostDevSentences, mostSentences = 40, 20
+	mostDevSentences, mostSentences = 40, 24
 	worldNewsPerKind                = 32
 	// The model reads poolFactor times the sentences that are wanted, and the most instructive are kept.
-	poolFactor = 2
+	poolFactor = 1.25
 	// randomShare of the training documents are taken as they come.
 	randomShare = 0.2
 )
@@ -81,6 +81,18 @@ func draw(corpora, work string) (err error) {
 	}
 	defer d.pipeline.Close()
 	random := rand.New(rand.NewPCG(1, 1))
+	labelled := map[string]bool{}
+	for _, split := range []string{labels.Train, labels.Dev, labels.WorldNews} {
+		docs, err := labels.Read(split)
+		if err != nil {
+			return err
+		}
+		for _, doc := range docs {
+			labelled[doc.Corpus+"/"+doc.ID] = true
+		}
+	}
+	// The splits for scoring are drawn once. Later draws add to the training split.
+	isFirst := len(labelled) == 0
 	var dev, world, train []draft
 	for _, s := range strata {
 		if d.texts[s.corpus] == nil {
@@ -90,10 +102,18 @@ func draw(corpora, work string) (err error) {
 			}
 			random.Shuffle(len(texts), func(i, j int) { texts[i], texts[j] = texts[j], texts[i] })
 			d.texts[s.corpus] = texts
+			for _, text := range texts {
+				d.taken[titleKey(text)] = d.taken[titleKey(text)] || labelled[text.Key()]
+			}
 		}
-		dev = append(dev, d.take(d.candidates(s, mostDevSentences), s.dev)...)
+		if isFirst {
+			dev = append(dev, d.take(d.candidates(s, mostDevSentences), s.dev)...)
+		}
 	}
 	for _, pattern := range worldNews {
+		if !isFirst {
+			break
+		}
 		headline := regexp.MustCompile("(?i)" + pattern)
 		found := slices.Concat(d.candidates(stratum{corpus: "tdg"}, mostSentences), d.candidates(stratum{corpus: "wikinews"}, mostSentences))
 		found = slices.DeleteFunc(found, func(c draft) bool { return !headline.MatchString(c.Text.Title) })
@@ -159,10 +179,11 @@ func (d drawing) take(drafts []draft, sentences int) (taken []draft) {
 // choose takes some documents at random, and the rest by their worth from a pool that is half rich in rare cues.
 func (d drawing) choose(s stratum) ([]draft, error) {
 	all := d.candidates(s, mostSentences)
-	plain := first(all, s.train*poolFactor/2)
+	half := int(float64(s.train) * poolFactor / 2)
+	plain := first(all, half)
 	rest := all[len(plain):]
 	slices.SortStableFunc(rest, func(a, b draft) int { return cmp.Compare(b.cues(), a.cues()) })
-	pool := slices.Concat(plain, first(rest, s.train*poolFactor/2))
+	pool := slices.Concat(plain, first(rest, half))
 	if err := d.annotate(pool); err != nil {
 		return nil, err
 	}
