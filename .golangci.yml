@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [servers, soak, speed, streams]
+  build-tags: [servers, browser, soak, speed, streams]
 linters:
   default: standard
   enable: [bodyclose, copyloopvar, depguard, errorlint, misspell, nilerr, unconvert]

@@ -20,12 +20,13 @@ demo: build
 	@bin/factmill extract --format text samples/news.jsonl samples/forum.jsonl
 
 test: lint build
-	$(WITH_TORCH) deploy/local/with-servers.sh go test -count=1 -tags servers -timeout 15m ./...
+	@deploy/toolchain/browser.sh
+	$(WITH_TORCH) deploy/local/with-servers.sh go test -count=1 -tags servers,browser -timeout 15m ./...
 
 lint: setup
 	@deploy/toolchain/linters.sh
 	@test -z "$$(gofmt -l . | tee /dev/stderr)"
-	$(WITH_TORCH) go vet -tags servers,soak,speed,streams ./...
+	$(WITH_TORCH) go vet -tags servers,browser,soak,speed,streams ./...
 	$(WITH_TORCH) golangci-lint run
 	$(WITH_TORCH) ruff check --no-cache --line-length 120 . && ruff format --no-cache --check --line-length 120 .
 	$(WITH_TORCH) mypy --strict --ignore-missing-imports --cache-dir /dev/null $$(find . -name '*.py')

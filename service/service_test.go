@@ -210,6 +210,14 @@ func TestTheSkipListReloadsAndCounts(t *testing.T) {
 	r.await("/metrics", http.StatusOK, `factmill_records_total{outcome="skipped",topic="`+f.topic+`"} 2`)
 }
 
+func TestAnEventWithoutADocumentIsSkippedAndNoDeadLetter(t *testing.T) {
+	f := newFixture(t)
+	r := f.start(Job{})
+	f.put(`{"did": "did:plc:a", "time_us": 1, "kind": "commit", "commit": {"operation": "create", "collection": "app.bsky.feed.like"}}`)
+	f.awaitCommitted(1)
+	r.await("/metrics", http.StatusOK, `factmill_records_total{outcome="skipped",topic="`+f.topic+`"} 1`)
+}
+
 func TestABackfillFillsItsGenerationBesideTheLiveService(t *testing.T) {
 	f := newFixture(t)
 	old := keyed("old", "Ana left.")

@@ -19,9 +19,15 @@ type article struct {
 
 type row struct {
 	Heading, Quoted bool
-	Runs            []run
+	Sentences       []sentence
 	Events          []eventCard
 	Relations       []relationCard
+}
+
+// sentence is the text of one, and the white space before it.
+type sentence struct {
+	Gap  string
+	Runs []run
 }
 
 // run is a stretch of text. Mention and Trigger number those of the article from 1; 0 is neither.
@@ -29,9 +35,13 @@ type run struct {
 	Text             string
 	Mention, Trigger int
 	Type, Tip        string
+	// Canonical is the name that a mention stands for, if that is not its text.
+	Canonical string
 }
 
 type eventCard struct {
+	// Sentence is an index into the row's Sentences.
+	Sentence         int
 	Type, Word, Date string
 	Trigger          int
 	Confidence       float64
@@ -47,6 +57,7 @@ type argument struct {
 }
 
 type relationCard struct {
+	Sentence   int
 	Type       string
 	Head, Tail argument
 	Confidence float64
@@ -82,6 +93,7 @@ func articleOf(doc *document.Document) article {
 		if len(b.rows) == 0 {
 			b.startRow(0)
 		}
+		b.startSentence(b.done)
 		b.add(run{}, len(doc.Text))
 	}
 	a.Rows = b.rows
@@ -102,12 +114,21 @@ func (b *builder) startRow(start int) {
 	b.rows = append(b.rows, &row{Heading: len(b.rows) == 0 && b.doc.Title != "" && len(b.doc.Sentences) > 0})
 }
 
-// add gives the last row the text up to end, marked as r is.
+// startSentence adds one to the last row, and returns its index there.
+func (b *builder) startSentence(start int) int {
+	row := b.rows[len(b.rows)-1]
+	start = max(start, b.done)
+	row.Sentences, b.done = append(row.Sentences, sentence{Gap: b.doc.Text[b.done:start]}), start
+	return len(row.Sentences) - 1
+}
+
+// add gives the last sentence the text up to end, marked as r is.
 func (b *builder) add(r run, end int) {
 	if end > b.done {
-		row := b.rows[len(b.rows)-1]
+		sentences := b.rows[len(b.rows)-1].Sentences
+		last := &sentences[len(sentences)-1]
 		r.Text = b.doc.Text[b.done:end]
-		row.Runs, b.done = append(row.Runs, r), end
+		last.Runs, b.done = append(last.Runs, r), end
 	}
 }
 
@@ -115,23 +136,27 @@ func (b *builder) addSentence(s *document.Sentence) {
 	// A word can be both a mention and a trigger, so marks are laid token by token.
 	marks := make([]run, len(s.Tokens))
 	for i, m := range s.Mentions {
-		mark := run{Mention: b.mentions + i + 1, Type: m.Type, Tip: m.Type + ": " + b.name(s, m)}
+		mark := run{Mention: b.mentions + i + 1, Type: m.Type, Tip: b.name(s, m) + ": " + cmp.Or(meaningOf(m.Type), m.Type)}
+		if m.Canonical != b.doc.Slice(s.SpanOf(m.Words)) {
+			mark.Canonical = m.Canonical
+		}
 		for t := m.First; t < m.End; t++ {
 			marks[t] = mark
 		}
 	}
 	row := b.rows[len(b.rows)-1]
 	row.Quoted = s.Quoted
+	index := b.startSentence(s.Start)
 	for _, e := range s.Events {
 		b.triggers++
 		trigger := cmp.Or(marks[e.Trigger.First].Trigger, b.triggers)
 		for t := e.Trigger.First; t < e.Trigger.End; t++ {
 			marks[t].Trigger, marks[t].Tip = trigger, strings.TrimSpace(marks[t].Tip+"\n"+e.Type)
 		}
-		row.Events = append(row.Events, b.eventCard(s, e, trigger))
+		row.Events = append(row.Events, b.eventCard(s, e, index, trigger))
 	}
 	for _, r := range s.Relations {
-		row.Relations = append(row.Relations, relationCard{r.Type, b.argument(s, "", r.Head), b.argument(s, "", r.Tail), r.Confidence})
+		row.Relations = append(row.Relations, relationCard{index, r.Type, b.argument(s, "", r.Head), b.argument(s, "", r.Tail), r.Confidence})
 	}
 	for t, mark := range marks {
 		if mark == (run{}) {
@@ -148,9 +173,9 @@ func (b *builder) addSentence(s *document.Sentence) {
 	b.mentions += len(s.Mentions)
 }
 
-func (b *builder) eventCard(s *document.Sentence, e document.Event, trigger int) eventCard {
+func (b *builder) eventCard(s *document.Sentence, e document.Event, sentence, trigger int) eventCard {
 	card := eventCard{
-		Type: e.Type, Word: b.doc.Slice(s.SpanOf(e.Trigger)), Date: e.Date, Trigger: trigger, Confidence: e.Confidence,
+		Sentence: sentence, Type: e.Type, Word: b.doc.Slice(s.SpanOf(e.Trigger)), Date: e.Date, Trigger: trigger, Confidence: e.Confidence,
 		Counted: e.Factuality == document.Asserted && !s.Quoted && !e.Repeat,
 	}
 	badge := func(name string, earned bool) {

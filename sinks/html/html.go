@@ -1,17 +1,17 @@
 // Package html writes documents as one self-contained page, with highlighted
-// mentions, a card for each fact and filters by type.
+// mentions, a card for each fact and filters.
 package html
 
 import (
 	"bufio"
-	"crypto/sha256"
 	_ "embed" // for the page's parts
-	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 
 	"factmill/document"
+	"factmill/sinks/html/shell"
 )
 
 var (
@@ -19,10 +19,12 @@ var (
 	pageSource string
 	//go:embed page.css
 	style string
-	//go:embed page.js
-	script string
+	//go:embed filters.js
+	filtersScript string
+	//go:embed cards.js
+	cardsScript string
 
-	page = template.Must(template.New("page").Parse(pageSource))
+	page = template.Must(template.New("page").Funcs(template.FuncMap{"meaning": meaningOf}).Parse(pageSource))
 )
 
 // Writer writes each document as it comes, and keeps none.
@@ -53,7 +55,7 @@ func (w *Writer) Close() error {
 func (w *Writer) render(part string, data any) error {
 	if !w.started {
 		w.started = true
-		if err := page.ExecuteTemplate(w.out, "start", newHead()); err != nil {
+		if err := page.ExecuteTemplate(w.out, "start", newStart()); err != nil {
 			return err
 		}
 	}
@@ -63,19 +65,11 @@ func (w *Writer) render(part string, data any) error {
 	return w.out.Flush()
 }
 
-type head struct {
-	Policy string
-	Style  template.CSS
-	Script template.JS
+type start struct {
+	Head  template.HTML
+	Terms []term
 }
 
-// newHead lets the browser run our own script and style, and fetch nothing.
-func newHead() head {
-	policy := fmt.Sprintf("default-src 'none'; base-uri 'none'; form-action 'none'; style-src '%s'; script-src '%s'", digest(style), digest(script))
-	return head{policy, template.CSS(style), template.JS(script)}
-}
-
-func digest(source string) string {
-	sum := sha256.Sum256([]byte(source))
-	return "sha256-" + base64.StdEncoding.EncodeToString(sum[:])
+func newStart() start {
+	return start{shell.Head("factmill report", style, `"use strict";`+filtersScript+cardsScript), slices.Concat(cardTerms, entityTerms)}
 }
