@@ -13,7 +13,7 @@ func removeCaptions(root *html.Node) {
 	// A class such as "has-captions" can stand on the whole article.
 	const longest = 600
 	for _, node := range dom.QuerySelectorAll(root, `figcaption, body [class*=caption i], body [itemprop=caption], body [data-component*=caption], body [data-testid*=caption]`) {
-		if node.Data == "figcaption" || len(textOf(node)) <= longest && dom.QuerySelector(node, "h1, article, p + p") == nil {
+		if node.Data == "figcaption" || dom.QuerySelector(node, "h1, article, p + p") == nil && len(textOf(node)) <= longest {
 			node.Parent.RemoveChild(node)
 		}
 	}
