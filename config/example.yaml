@@ -6,6 +6,7 @@ kafka:
   group: factmill # replicas that share it share the partitions
   start: earliest # or latest; applies where the group has no offset yet
   dead_letter_topic: factmill-dead-letters
+  #erasure_topic: factmill-erasures # by default, search.prefix and "-erasures"
   session_timeout: 30s
   #tls:
   #  enabled: true
@@ -25,6 +26,7 @@ topics:
   #  domain: news
   #  mapping: {id: meta.ref, title: story.head, text: story.copy, published: meta.sent}
   #  date_layout: 2/1/2006
+  #  live: true # an undated record was published when it was sent
   #  fields: {desk: meta.desk} # copied to every row
 
 search:

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -18,11 +19,18 @@ type Kafka struct {
 	Start string `yaml:"start"`
 	// DeadLetterTopic takes the records that cannot be used. It is created if missing.
 	DeadLetterTopic string `yaml:"dead_letter_topic"`
+	// ErasureTopic remembers what `factmill delete` erased. Config.ErasureTopic has its default.
+	ErasureTopic string `yaml:"erasure_topic"`
 	// SessionTimeout is how long the partitions of a crashed replica wait for
 	// another. It also bounds the drain on SIGTERM, and half of it that on a rebalance.
 	SessionTimeout time.Duration `yaml:"session_timeout"`
 	TLS            KafkaTLS      `yaml:"tls"`
 	SASL           KafkaSASL     `yaml:"sasl"`
+}
+
+// ErasureTopic is named after the indices by default, since an erasure belongs to them and to no one group.
+func (c Config) ErasureTopic() string {
+	return cmp.Or(c.Kafka.ErasureTopic, c.Search.Prefix+"-erasures")
 }
 
 // KafkaTLS encrypts the connections. Naming any file turns it on.
@@ -82,6 +90,8 @@ func (k Kafka) validate() error {
 		return fmt.Errorf("kafka.start is %q: use earliest or latest", k.Start)
 	case !topicName.MatchString(k.DeadLetterTopic):
 		return fmt.Errorf("kafka.dead_letter_topic: %q is no Kafka topic name: use letters, digits, dots, hyphens and underscores", k.DeadLetterTopic)
+	case k.ErasureTopic != "" && !topicName.MatchString(k.ErasureTopic):
+		return fmt.Errorf("kafka.erasure_topic: %q is no Kafka topic name: use letters, digits, dots, hyphens and underscores", k.ErasureTopic)
 	case k.SessionTimeout < time.Second || k.SessionTimeout > 30*time.Minute:
 		return fmt.Errorf("kafka.session_timeout is %v: brokers usually accept 6s to 30m", k.SessionTimeout)
 	case (k.TLS.CertFile == "") != (k.TLS.KeyFile == ""):

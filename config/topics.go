@@ -28,6 +28,8 @@ type Topic struct {
 	Fields map[string]string `yaml:"fields"`
 	// DateLayout is a Go time layout, such as "2/1/2006", for dates that would be ambiguous.
 	DateLayout string `yaml:"date_layout"`
+	// Live says that documents arrive as they are published, so an undated one may take its record's timestamp.
+	Live bool `yaml:"live"`
 }
 
 // Mapping gives the path of each part of a document in a JSON record or CSV

@@ -3,6 +3,7 @@
 package document
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -11,21 +12,39 @@ import (
 // Document is one article or post.
 type Document struct {
 	// ID is the source's own id, else the Kafka key, the URL or a content hash.
+	// Documents may share it: see Identity.
 	ID string
+	// CanonicalID, if set, stands for ID in comparisons: see Name.
+	CanonicalID string
+	Scope       Scope
+	// Unnamed is set when the source gave no id of its own.
+	Unnamed bool
+	// EarlierIDs are the other ids under which indices of format 1 may hold the document.
+	EarlierIDs []string
 	// Topic, Key and Domain are empty for a document that was read from a file.
 	Topic  string
 	Key    string
 	Domain string
 	// Origin is the file and line of a document that was read from one.
 	Origin string
-	// Version orders the edits of a document: its update time, else the record's time.
-	Version time.Time
 	// Deleted marks a tombstone or a delete event, which has no text.
 	Deleted bool
-	// ByKey marks a deletion that gave no source id: it stands for every document under Key.
+	// ByKey marks a deletion that gave no id and no URL: it stands for every document under Key.
 	ByKey bool
-	// Received is the record's own time. A later tombstone wins, even over a Version from a clock that runs ahead.
+
+	// The rest of this group orders the versions of a document. Each time comes from
+	// another clock, and is zero when unknown. docs/indices.md has the rules.
+
+	// Updated is the source's update time. UpdatedDay says that it gave only the day.
+	Updated    time.Time
+	UpdatedDay bool
+	// Changed is when a database made the change that Debezium reports.
+	Changed time.Time
+	// Received is the Kafka record's timestamp, and Position its place, which a file's documents lack.
 	Received time.Time
+	Position *Position
+	// Checksum is a hash of the title and body as the source sent them.
+	Checksum string
 
 	URL       string
 	Author    string
@@ -53,6 +72,24 @@ type Document struct {
 	// Notes say what was skipped or capped, and why.
 	Notes []string
 }
+
+// MaxAhead is how far in the future a source's date may lie and be believed.
+const MaxAhead = 31 * 24 * time.Hour
+
+// Position is a record's place in its Kafka topic.
+type Position struct {
+	Partition int   `json:"partition"`
+	Offset    int64 `json:"offset"`
+}
+
+// Version is the best time there is for this version of the document. It may
+// come from any clock, so it cannot order two versions.
+func (d *Document) Version() time.Time {
+	return cmp.Or(d.Changed.UTC(), d.Updated.UTC(), d.Received.UTC())
+}
+
+// Timestamp is the time by which a document is listed and ages.
+func (d *Document) Timestamp() time.Time { return cmp.Or(d.Published.UTC(), d.Version()) }
 
 // Note records something that was skipped or capped, once.
 func (d *Document) Note(format string, args ...any) {

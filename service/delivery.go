@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 
 	"factmill/document"
 	"factmill/ingest/kafka"
@@ -48,11 +49,17 @@ func (s *Service) decode(ctx context.Context, messages <-chan *kafka.Message, de
 		if d.held = min(int64(len(d.original.Value)), heldBytes); s.held.Acquire(ctx, d.held) != nil {
 			return
 		}
-		switch doc, err := s.read(d.original.Record); {
+		doc, err := s.read(d.original.Record)
+		if err == nil {
+			doc.Position = d.original.Position()
+		}
+		switch {
 		case errors.Is(err, record.ErrNoDocument):
 			s.finish(d, Skipped)
 		case err != nil:
 			channels.Send(ctx, failures, d.failed(deadletter.Decode, err))
+		case !doc.Deleted && s.erasures.Covers(doc):
+			channels.Send(ctx, decoded, stages.Item[*delivery]{Document: asDeletion(doc), Ack: d})
 		case s.skip.Load().drops(doc):
 			s.finish(d, Skipped)
 		default:
@@ -104,10 +111,14 @@ func (d *delivery) failed(stage deadletter.Stage, cause error) failure {
 // writeDeadLetters writes the failures that are waiting as one batch.
 func (s *Service) writeDeadLetters(ctx context.Context, failures <-chan failure) {
 	for first := range channels.Receive(ctx, failures) {
-		batch, letters := []failure{first}, []deadletter.Letter{first.letter}
+		batch := []failure{first}
 		for range len(failures) {
-			next := <-failures
-			batch, letters = append(batch, next), append(letters, next.letter)
+			batch = append(batch, <-failures)
+		}
+		batch = slices.DeleteFunc(batch, s.skipIfErased)
+		letters := make([]deadletter.Letter, len(batch))
+		for i, f := range batch {
+			letters[i] = f.letter
 		}
 		if s.letters.Write(ctx, letters) != nil {
 			return

@@ -1,6 +1,6 @@
 // Package service is the loop behind `factmill run` and `factmill replay`:
 //
-//	consumer -> decode -> skip list -> runner -> sinks or dead letters -> commit
+//	consumer -> decode -> erasures, skip list -> runner -> sinks or dead letters -> commit
 //
 // A record's offset is committed only after every sink, or else the dead-letter
 // topic, holds it.
@@ -28,6 +28,7 @@ import (
 	"factmill/sinks"
 	"factmill/sinks/deadletter"
 	"factmill/sinks/elastic"
+	"factmill/sinks/erasure"
 	"factmill/stages"
 )
 
@@ -49,9 +50,10 @@ type Service struct {
 	consumer atomic.Pointer[kafka.Consumer]
 	runner   *stages.Runner
 	// sink is all the sinks as one. indices is the one among them that the service also reads.
-	sink    sinks.Sink
-	indices *elastic.Sink
-	letters *deadletter.Sink
+	sink     sinks.Sink
+	indices  *elastic.Sink
+	letters  *deadletter.Sink
+	erasures *erasure.Log
 
 	// held weighs the bytes of the messages in flight.
 	held     *semaphore.Weighted
@@ -87,6 +89,7 @@ func New(cfg config.Config, model Model, job Job) (*Service, error) {
 		return nil, err
 	}
 	s.letters = deadletter.New(s.cluster, cfg.Kafka.DeadLetterTopic)
+	s.erasures = erasure.Open(s.cluster, cfg.ErasureTopic())
 	if s.indices, err = elastic.New(elastic.Options{Search: cfg.Search, Schema: model.Schema(), Topics: cfg.Topics, Registerer: s.registry}); err != nil {
 		return nil, err
 	}
@@ -107,6 +110,9 @@ func New(cfg config.Config, model Model, job Job) (*Service, error) {
 func checkConfig(cfg config.Config) error {
 	if slices.Contains(cfg.Topics.Names(), cfg.Kafka.DeadLetterTopic) {
 		return fmt.Errorf("kafka.dead_letter_topic %q is also among the topics, so its letters would circle for ever: name another", cfg.Kafka.DeadLetterTopic)
+	}
+	if slices.Contains(append(cfg.Topics.Names(), cfg.Kafka.DeadLetterTopic), cfg.ErasureTopic()) {
+		return fmt.Errorf("kafka.erasure_topic %q also carries other records: name another", cfg.ErasureTopic())
 	}
 	return nil
 }
@@ -146,6 +152,7 @@ func (s *Service) Run(ctx context.Context) error {
 	steps.Go(func() { s.route(working, stages.Run(working, s.runner, decoded), writes, failures) })
 	steps.Go(func() { _ = s.sink.Run(working, writes) }) // It fails only by being abandoned.
 	steps.Go(func() { s.writeDeadLetters(working, failures) })
+	steps.Go(func() { s.erasures.Follow(working) })
 	if s.job.Adapter != nil {
 		adapting, stop := context.WithCancel(ctx)
 		defer stop()
@@ -175,6 +182,10 @@ func (s *Service) prepare(ctx context.Context) (*kafka.Consumer, error) {
 		}
 		options.Group += "." + incarnation
 	}
+	if err := s.erasures.Load(ctx); err != nil {
+		return nil, err
+	}
+	s.erasures.WarnIfHidden(ctx, options.Group)
 	consumer := s.cluster.Consumer(options)
 	s.consumer.Store(consumer)
 	return consumer, consumer.Prepare(ctx)

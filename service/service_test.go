@@ -92,12 +92,7 @@ func TestALetterThatCannotHoldItsRecordPointsToIt(t *testing.T) {
 	f.model.poison = ""
 	f.run(Job{Replay: true}, Counts{Indexed: 2, DeadLetter: 1})
 	f.broker.Delete(f.topic)
-	servertest.Eventually(t, func() error {
-		if reply, err := f.broker.Metadata(t.Context(), &kafkago.MetadataRequest{Topics: []string{f.topic}}); err != nil || reply.Topics[0].Error == nil {
-			return fmt.Errorf("the topic is still there (%w)", err)
-		}
-		return nil
-	})
+	f.awaitNoTopic()
 	f.run(Job{Replay: true}, Counts{DeadLetter: 1})
 	if l := f.letters()[2]; !l.Omitted || !strings.Contains(l.Cause, "no longer in Kafka") {
 		t.Errorf("got %+v", l)

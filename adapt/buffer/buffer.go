@@ -100,7 +100,7 @@ func (b *Buffer) Offer(doc *document.Document) {
 		b.dropIf(func(e Entry) bool { return e.Topic == doc.Topic && cmp.Or(e.Key, e.ID) == cmp.Or(doc.Key, doc.ID) })
 		return
 	}
-	e := &Entry{Topic: doc.Topic, ID: doc.ID, Key: doc.Key, Author: doc.Author, Site: doc.Site, Version: doc.Version, Added: time.Now(), Priority: priority(doc)}
+	e := &Entry{Topic: doc.Topic, ID: doc.ID, Key: doc.Key, Author: doc.Author, Site: doc.Site, Version: doc.Version(), Added: time.Now(), Priority: priority(doc)}
 	if old := b.byID[identity{e.Topic, e.ID}]; old != nil {
 		if !doc.Deleted && e.Version.Before(old.Version) {
 			return

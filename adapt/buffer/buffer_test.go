@@ -27,7 +27,7 @@ func sentence(number int) string {
 }
 
 func post(id, body string) *document.Document {
-	return &document.Document{Topic: "forum", ID: id, Body: body, Version: monday, Received: monday}
+	return &document.Document{Topic: "forum", ID: id, Body: body, Received: monday}
 }
 
 func held(b *Buffer) (sentences []string) {
@@ -65,7 +65,7 @@ func TestEditsAndDeletionsTakeEffect(t *testing.T) {
 	keyed := post("b", sentence(2))
 	keyed.Key = "k"
 	edit, stale := post("c", sentence(4)), post("c", sentence(5))
-	edit.Version = monday.Add(time.Hour)
+	edit.Updated = monday.Add(time.Hour)
 	for _, doc := range []*document.Document{
 		post("a", sentence(1)), keyed, post("c", sentence(3)), edit, stale,
 		{Topic: "forum", ID: "a", Deleted: true}, {Topic: "forum", ID: "k", Key: "k", Deleted: true, ByKey: true}, {Topic: "news", ID: "c", Deleted: true},

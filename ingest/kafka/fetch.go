@@ -12,6 +12,7 @@ import (
 	"github.com/segmentio/kafka-go/protocol"
 	"github.com/segmentio/kafka-go/protocol/fetch"
 
+	"factmill/document"
 	"factmill/ingest/record"
 )
 
@@ -28,6 +29,11 @@ type Stored struct {
 	record.Record
 	Partition int
 	Offset    int64
+}
+
+// Position is the record's place, as a document carries it.
+func (r Stored) Position() *document.Position {
+	return &document.Position{Partition: r.Partition, Offset: r.Offset}
 }
 
 // page is the committed records of one stretch of a partition.

@@ -52,3 +52,9 @@ func (c *Cluster) CheckWrite(ctx context.Context, topic string, settings map[str
 	}
 	return true, c.explain(fmt.Sprintf("write to topic %q", topic), err)
 }
+
+// IsHidden reports whether we may not see a topic, be it there or not. The list of topics cannot tell.
+func (c *Cluster) IsHidden(ctx context.Context, group, topic string) bool {
+	_, err := c.committed(ctx, group, []Partition{{Topic: topic}})
+	return errors.Is(err, kafkago.TopicAuthorizationFailed)
+}

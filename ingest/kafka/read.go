@@ -95,3 +95,9 @@ func (c *Cluster) unread(ctx context.Context, group string, partitions []Partiti
 	}
 	return starts, ends, nil
 }
+
+// FirstUnread returns the offset at which a group would go on in a partition.
+func (c *Cluster) FirstUnread(ctx context.Context, group string, p Partition) (int64, error) {
+	starts, _, err := c.unread(ctx, group, []Partition{p})
+	return starts[p], err
+}

@@ -2,6 +2,7 @@ package kafka
 
 import (
 	"context"
+	"fmt"
 
 	kafkago "github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/protocol"
@@ -59,4 +60,15 @@ func (c *Cluster) DeleteBefore(ctx context.Context, p Partition, offset int64) e
 		}
 	}
 	return c.explain("delete records of "+p.String(), err)
+}
+
+// MoveIdleGroup sets the offset of a group that has no members.
+func (c *Cluster) MoveIdleGroup(ctx context.Context, group string, p Partition, offset int64) error {
+	reply, err := c.client.OffsetCommit(ctx, &kafkago.OffsetCommitRequest{
+		GroupID: group, GenerationID: -1, Topics: map[string][]kafkago.OffsetCommit{p.Topic: {{Partition: p.ID, Offset: offset}}},
+	})
+	if err == nil && len(reply.Topics[p.Topic]) > 0 {
+		err = reply.Topics[p.Topic][0].Error
+	}
+	return c.explain(fmt.Sprintf("commit the offsets of group %q", group), err)
 }

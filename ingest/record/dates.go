@@ -30,32 +30,38 @@ func dateValue(value gjson.Result) string {
 }
 
 func (d *Decoder) setTimes(doc *document.Document, found dates) {
-	doc.Published = doc.Received
 	// An Atom entry need only say when it was updated.
 	if spelled := cmp.Or(found.published, found.updated); spelled != "" {
 		var err error
-		if doc.Published, err = d.readDate(spelled); err != nil {
+		if doc.Published, err = d.readPastDate(spelled); err != nil {
 			doc.Note("the date %.60q was left out: %v", spelled, err)
 		}
+	} else if d.topic.Live {
+		doc.Published = doc.Received
 	}
 	if found.updated == "" {
 		return
 	}
-	updated, err := d.readUpdate(found.updated)
+	updated, err := d.readPastDate(found.updated)
 	if err != nil {
 		doc.Note("the update time %.60q was left out: %v", found.updated, err)
 		return
 	}
-	doc.Version = updated
+	hour, minute, second := updated.Clock()
+	doc.Updated, doc.UpdatedDay = updated, hour+minute+second == 0 && !timeOfDay.MatchString(strings.TrimSuffix(found.updated, " 00:00:00"))
 }
 
-// readUpdate refuses a time so late that no edit or delete could ever follow it.
-func (d *Decoder) readUpdate(text string) (time.Time, error) {
-	updated, err := d.readDate(text)
-	if err == nil && updated.After(time.Now().AddDate(1, 0, 0)) {
-		return time.Time{}, errors.New("it is more than a year ahead")
+// timeOfDay finds a clock time or a Unix time. Crawlers pad a bare date with " 00:00:00".
+var timeOfDay = regexp.MustCompile(`\d:\d|T\d|\d{9}`)
+
+// readPastDate refuses a time so late that the document would never age, and no
+// edit could follow it. It leaves room for an embargo.
+func (d *Decoder) readPastDate(text string) (time.Time, error) {
+	t, err := d.readDate(text)
+	if err == nil && time.Until(t) > document.MaxAhead {
+		return time.Time{}, errors.New("it is more than a month ahead")
 	}
-	return updated, err
+	return t, err
 }
 
 var (

@@ -49,7 +49,7 @@ func TestDoubtfulDatesAreNotedAndLeftOut(t *testing.T) {
 
 func TestMissingDateIsTheRecordTime(t *testing.T) {
 	for _, missing := range []string{`null`, `""`, `"None"`, `0`, `"0000-00-00 00:00:00"`} {
-		if doc := mustDecode(t, "", `{"text": "a", "date": `+missing+`}`); !doc.Published.Equal(recordTime) || doc.Notes != nil {
+		if doc := mustDecode(t, "", `{"text": "a", "date": `+missing+`}`); !doc.Published.IsZero() || doc.Notes != nil {
 			t.Errorf("%s: got %v, notes %q", missing, doc.Published, doc.Notes)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
@@ -18,6 +19,9 @@ type content struct {
 	row     *object
 	text    string
 	deleted bool
+	// isChangeEvent is set for Debezium's records, which may say when the database changed.
+	isChangeEvent bool
+	changed       time.Time
 	// damaged is set when bytes that are not UTF-8 were replaced.
 	damaged bool
 }
@@ -102,13 +106,24 @@ func fromJSON(value gjson.Result) (content, error) {
 	case !value.IsObject():
 		return content{text: scalar(value)}, nil
 	case row.exact["op"].Type == gjson.String && (row.exact["after"].Exists() || row.exact["before"].Exists() || row.exact["source"].IsObject()):
-		return fromDebezium(row)
+		event, err := fromDebezium(row)
+		event.isChangeEvent, event.changed = true, changeTime(row.exact["op"], row.at("source.ts_ms"))
+		return event, err
 	}
 	if c, known, err := fromShape(row); known {
 		return c, err
 	}
-	// Debezium's flattening transform adds __deleted, and Hacker News sends "deleted".
-	return content{row: row, deleted: row.exact["__deleted"].Bool() || row.exact["deleted"].Type == gjson.True}, nil
+	// Debezium's flattening transform adds these fields.
+	flattened := row.exact["__deleted"].Exists() || row.exact["__op"].Exists() || row.exact["__source_ts_ms"].Exists()
+	return content{row: row, isChangeEvent: flattened, changed: changeTime(row.exact["__op"], row.exact["__source_ts_ms"])}, nil
+}
+
+// changeTime is zero for a row of a snapshot, whose time is the connector's and not the database's.
+func changeTime(op, milliseconds gjson.Result) time.Time {
+	if op.Str == "r" || milliseconds.Int() <= 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(milliseconds.Int()).UTC()
 }
 
 // unavailable stands for a large column that an update left as it was.

@@ -8,9 +8,15 @@ import (
 // The usual paths of each part of a document, best first. Letter case and
 // separators do not matter. docs/input.md lists them for users.
 var (
-	idPaths = strings.Fields(`id guid uuid comment_id answer_id question_id post_id article_id doc_id document_id
+	// A reply's own id comes before that of its post.
+	idPaths = strings.Fields(`id guid uuid reply_id comment_id answer_id message_id question_id post_id article_id doc_id
+		document_id entry_id item_id object_id uri`)
+	// format1IDPaths gave the ids in indices of format 1.
+	format1IDPaths = strings.Fields(`id guid uuid comment_id answer_id question_id post_id article_id doc_id document_id
 		message_id entry_id item_id object_id uri`)
-	titlePaths = strings.Fields(`title headline web_title subject spoiler_text`)
+	// channelPaths name the chat within which messages are numbered.
+	channelPaths = strings.Fields(`chat_id chat.id channel_id`)
+	titlePaths   = strings.Fields(`title headline web_title subject spoiler_text`)
 	// A full text wins over a summary.
 	fullTextPaths = strings.Fields(`full_text maintext article_body article_text body_text content:encoded text body content
 		selftext cooked comment_text story_text content_html content_text body_html body_markdown raw html
@@ -28,6 +34,9 @@ var (
 		record.created_at date_gmt created posted_at seendate dc:date datetime date timestamp time`)
 	updatedPaths = strings.Fields(`updated updated_at edited edited_at last_edit_date date_modify date_modified
 		modified_gmt modified modified_at last_modified last_updated`)
+	// deletedPaths flag a deletion, and actionPaths may name one. The first also finds Debezium's __deleted.
+	deletedPaths = strings.Fields(`deleted is_deleted deleted_at deleted_on deleted_date date_deleted deleted_time`)
+	actionPaths  = strings.Fields(`status action event event_type op operation`)
 
 	// wrapperNames hold the document where a record has no text of its own.
 	wrapperNames = strings.Fields(`data payload _source article item entry post document doc record message value`)

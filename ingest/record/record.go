@@ -4,7 +4,6 @@ package record
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
 	"encoding/hex"
 	"errors"
 	"fmt"
@@ -13,6 +12,8 @@ import (
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"github.com/tidwall/gjson"
 
 	"factmill/config"
 	"factmill/document"
@@ -45,22 +46,19 @@ func (d *Decoder) Decode(r Record) (*document.Document, error) {
 	if len(r.Value) > config.MaxRecordBytes {
 		return nil, ErrTooLarge
 	}
-	doc := &document.Document{
-		Topic:    cmp.Or(r.Topic, d.topic.Name),
-		Domain:   d.topic.Domain,
-		Key:      keyText(r.Key),
-		Version:  r.Time.UTC(),
-		Received: r.Time.UTC(),
-	}
 	content, err := unwrap(r.Value)
 	if err != nil {
 		return nil, err
 	}
-	switch {
-	case content.deleted:
-		err = d.readDeletion(doc, content.row)
+	doc := d.newDocument(r)
+	// own is the row that names the document.
+	own := cmp.Or(content.row, emptyRow())
+	switch deleted := d.deletedRow(own); {
+	case content.deleted || deleted != nil:
+		own = cmp.Or(deleted, own)
+		d.readDeletion(doc, own)
 	case content.row != nil:
-		err = d.readRow(doc, content.row)
+		own, err = d.readRow(doc, content.row)
 	default:
 		err = d.readText(doc, content.text)
 	}
@@ -70,18 +68,40 @@ func (d *Decoder) Decode(r Record) (*document.Document, error) {
 	if content.damaged {
 		doc.Note("bytes that are not UTF-8 were replaced by \ufffd: have the source write UTF-8")
 	}
-	if doc.Deleted {
-		doc.ByKey = doc.ID == "" && doc.Key != ""
-		if doc.ID = cmp.Or(doc.ID, keyID(r.Key), doc.URL); doc.ID == "" {
-			return nil, errors.New("the tombstone or delete event has no key and no id, so it names no document: give the record a key")
-		}
+	if content.isChangeEvent {
+		// The database's log orders a row's changes, whatever its columns say.
+		doc.Changed, doc.Updated, doc.UpdatedDay = content.changed, time.Time{}, false
 	}
-	doc.ID = bounded(cmp.Or(doc.ID, keyID(r.Key), doc.URL))
-	if doc.ID == "" {
-		doc.ID = hash(doc.Title + "\x00" + doc.Body)
+	if !doc.Deleted {
+		doc.Checksum = document.Hash(doc.Title, doc.Body)
+	}
+	if err := d.identify(doc, own, r.Key, content.isChangeEvent); err != nil {
+		return nil, err
 	}
 	capFields(doc)
 	return doc, nil
+}
+
+// Describe returns what can be told of a record that Decode refuses: its ID,
+// URL, author, site and dates, as far as it has them. An erasure goes by these.
+func (d *Decoder) Describe(r Record) *document.Document {
+	content, err := unwrap(r.Value)
+	if err != nil { // gjson reads broken JSON up to the break.
+		content.row = newObject(gjson.ParseBytes(r.Value), nil)
+	}
+	doc, row := d.newDocument(r), d.innermost(cmp.Or(content.row, emptyRow()))
+	for _, name := range wrapperNames {
+		if inner := newObject(row.member(name), row); d.sourceID(row, idPaths).value == "" && inner.hasText(idPaths) {
+			row = inner
+		}
+	}
+	d.readOrigin(doc, row)
+	_ = d.identify(doc, row, r.Key, content.isChangeEvent) // It may have no name.
+	return doc
+}
+
+func (d *Decoder) newDocument(r Record) *document.Document {
+	return &document.Document{Topic: cmp.Or(r.Topic, d.topic.Name), Domain: d.topic.Domain, Key: keyText(r.Key), Received: r.Time.UTC()}
 }
 
 func (d *Decoder) readText(doc *document.Document, text string) error {
@@ -90,7 +110,7 @@ func (d *Decoder) readText(doc *document.Document, text string) error {
 	}
 	doc.Body = text
 	d.setTimes(doc, readPage(doc))
-	doc.Site = host(doc.URL)
+	doc.Site = document.Host(doc.URL)
 	return nil
 }
 
@@ -119,17 +139,23 @@ func keyID(key []byte) string {
 	return keyText(key)
 }
 
+// keyRow returns the members of a key that is a JSON object.
+func keyRow(key []byte) *object {
+	if len(key) == 0 || len(key) > config.MaxFieldBytes {
+		return emptyRow()
+	}
+	content, _ := unwrap(key) // A binary key has no members.
+	return cmp.Or(content.row, emptyRow())
+}
+
+func emptyRow() *object { return newObject(gjson.Result{}, nil) }
+
 // bounded replaces an overlong identifier by its hash, since cutting it could merge documents.
 func bounded(id string) string {
 	if len(id) > config.MaxFieldBytes {
-		return hash(id)
+		return document.Hash(id)
 	}
 	return id
-}
-
-func hash(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:16])
 }
 
 // capFields bounds the values that every row of the document repeats.

@@ -100,7 +100,7 @@ func TestPlainText(t *testing.T) {
 		`{"schema": {"type": "string"}, "payload": "ARREST"}`: arrest,
 		`"{\"text\": \"ARREST\"}"`:                            arrest,
 	} {
-		if doc := mustDecode(t, "", value); doc.Body != want || !doc.Published.Equal(recordTime) || doc.Notes != nil {
+		if doc := mustDecode(t, "", value); doc.Body != want || !doc.Published.IsZero() || doc.Notes != nil {
 			t.Errorf("%q: got %+v", value, doc)
 		}
 	}
@@ -154,7 +154,7 @@ func TestVersionIsTheUpdateTimeElseTheRecordTime(t *testing.T) {
 		`"date": "2026-03-04T09:00:00Z"`:       recordTime,
 		`"updated": "2199-01-01"`:              recordTime,
 	} {
-		if got := mustDecode(t, "", `{"text": "a", `+fields+`}`).Version; !got.Equal(want) {
+		if got := mustDecode(t, "", `{"text": "a", `+fields+`}`).Version(); !got.Equal(want) {
 			t.Errorf("%s: version %v", fields, got)
 		}
 	}
@@ -170,7 +170,7 @@ func TestDeletes(t *testing.T) {
 		[]byte(`{"id": 12, "body": "a", "__deleted": "true"}`),
 	} {
 		doc, err := NewDecoder(config.Topic{}).Decode(Record{Key: []byte(key), Value: value, Time: recordTime})
-		if err != nil || !doc.Deleted || doc.ID != "12" || doc.Key != key || doc.Body != "" || !doc.Version.Equal(recordTime) {
+		if err != nil || !doc.Deleted || doc.ID != "12" || doc.Key != key || doc.Body != "" || !doc.Version().Equal(recordTime) {
 			t.Fatalf("%s: got %+v, %v", value, doc, err)
 		}
 		if hasID := strings.Contains(string(value), `"id"`); doc.ByKey == hasID || !doc.Received.Equal(recordTime) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -22,15 +21,16 @@ func find(row *object, mapped string, usual []string, read func(gjson.Result) st
 	return row.first(usual, read)
 }
 
-func (d *Decoder) readRow(doc *document.Document, row *object) error {
+// readRow returns the row that names the document, which may lie inside wrappers.
+func (d *Decoder) readRow(doc *document.Document, row *object) (own *object, err error) {
 	mapping := d.topic.Mapping
 	if mapping.Text == "" {
 		if _, isPage := row.items(); isPage {
-			return errors.New("the record is a page that lists documents: send one document a record, as factmill feed does")
+			return nil, errors.New("the record is a page that lists documents: send one document a record, as factmill feed does")
 		}
 	}
 	row = d.innermost(row)
-	doc.ID = d.id(row)
+	own = row
 	// A Mastodon boost keeps its own id, so that undoing it leaves the original.
 	if boosted := row.member("reblog"); boosted.IsObject() {
 		row = newObject(boosted, row)
@@ -41,51 +41,54 @@ func (d *Decoder) readRow(doc *document.Document, row *object) error {
 		doc.Body = preferSummary(row, doc.Title, doc.Body)
 	}
 	if err := d.checkText(doc, row); err != nil {
-		return err
+		return nil, err
 	}
+	d.readOrigin(doc, row)
+	d.passThrough(doc, row)
+	return own, nil
+}
+
+// readOrigin reads where a document comes from, and when.
+func (d *Decoder) readOrigin(doc *document.Document, row *object) {
+	mapping := d.topic.Mapping
 	doc.URL = find(row, mapping.URL, urlPaths, func(value gjson.Result) string { return address(value, row) })
 	doc.Author = find(row, mapping.Author, authorPaths, firstValue)
 	onPage := readPage(doc)
 	doc.Site = find(row, mapping.Site, sitePaths, firstValue)
-	doc.Site = cmp.Or(host(doc.Site), doc.Site, host(doc.URL), row.first(sourcePaths, firstValue))
+	doc.Site = cmp.Or(document.Host(doc.Site), doc.Site, document.Host(doc.URL), row.first(sourcePaths, firstValue))
 	d.setTimes(doc, dates{
 		published: cmp.Or(find(row, mapping.Published, publishedPaths, dateValue), onPage.published),
 		updated:   cmp.Or(find(row, mapping.Updated, updatedPaths, dateValue), onPage.updated),
 	})
-	d.passThrough(doc, row)
-	return nil
 }
 
 // innermost descends through wrappers such as Reddit's {"kind": "t3", "data": {...}}.
 func (d *Decoder) innermost(row *object) *object {
 	for range 2 {
-		if d.topic.Mapping.Text != "" && row.mapped(d.topic.Mapping.Text).Exists() || row.hasText(fullTextPaths) || row.hasText(titlePaths) {
-			break
-		}
-		for _, name := range wrapperNames {
-			inner := newObject(row.member(name), row)
-			if inner.hasText(textPaths) || inner.hasText(titlePaths) || d.topic.Mapping.Text != "" && inner.at(d.topic.Mapping.Text).Exists() {
-				row = inner
-				break
-			}
-		}
+		row = cmp.Or(d.innerText(row), row)
 	}
 	return row
 }
 
-func (o *object) hasText(paths []string) bool { return o.first(paths, firstValue) != "" }
-
-func (d *Decoder) id(row *object) string {
-	id := find(row, d.topic.Mapping.ID, idPaths, firstValue)
-	// Stack Exchange numbers comments apart from posts.
-	if d.topic.Mapping.ID == "" && id != "" && row.member("post_id").Exists() && scalar(row.member("comment_id")) == id {
-		return "comment-" + id
+// innerText returns the member that has the text, if a row is only its wrapper.
+func (d *Decoder) innerText(row *object) *object {
+	if d.hasOwnText(row) {
+		return nil
 	}
-	if id == "" && row.envelope != nil {
-		return firstValue(row.envelope.exact["_id"])
+	for _, name := range wrapperNames {
+		inner := newObject(row.member(name), row)
+		if inner.hasText(textPaths) || inner.hasText(titlePaths) || d.topic.Mapping.Text != "" && inner.at(d.topic.Mapping.Text).Exists() {
+			return inner
+		}
 	}
-	return id
+	return nil
 }
+
+func (d *Decoder) hasOwnText(row *object) bool {
+	return d.topic.Mapping.Text != "" && row.mapped(d.topic.Mapping.Text).Exists() || row.hasText(fullTextPaths) || row.hasText(titlePaths)
+}
+
+func (o *object) hasText(paths []string) bool { return o.first(paths, firstValue) != "" }
 
 var truncation = regexp.MustCompile(`\[\+(\d+) chars\]$`)
 
@@ -128,18 +131,10 @@ func noteUnreadProse(doc *document.Document, row *object) {
 	}
 }
 
-func (d *Decoder) readDeletion(doc *document.Document, row *object) error {
-	doc.Deleted = true
-	if row == nil {
-		return nil
-	}
-	doc.ID = d.id(row)
-	doc.URL = find(row, d.topic.Mapping.URL, urlPaths, func(value gjson.Result) string { return address(value, row) })
-	// A delete must not lose to the row's last edit because the database's clock runs ahead.
-	if updated, err := d.readUpdate(find(row, d.topic.Mapping.Updated, updatedPaths, dateValue)); err == nil && updated.After(doc.Version) {
-		doc.Version = updated
-	}
-	return nil
+// readDeletion keeps of a row only what names a document and orders its versions.
+func (d *Decoder) readDeletion(doc *document.Document, row *object) {
+	d.readOrigin(doc, row)
+	doc.Deleted, doc.Notes = true, nil
 }
 
 func (d *Decoder) passThrough(doc *document.Document, row *object) {
@@ -171,14 +166,3 @@ func address(value gjson.Result, row *object) string {
 }
 
 var webAddress = regexp.MustCompile(`^(?i:https?)://[^/\s]`)
-
-func host(address string) string {
-	parsed, err := url.Parse(webOrigin.FindString(address))
-	if err != nil {
-		return ""
-	}
-	return strings.TrimPrefix(strings.ToLower(parsed.Hostname()), "www.")
-}
-
-// webOrigin stops before the path, where a stray "%" would fail url.Parse.
-var webOrigin = regexp.MustCompile(`^(?i:https?)://[^/?#]+`)

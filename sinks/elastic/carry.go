@@ -29,7 +29,7 @@ func (c *carrier) run(ctx context.Context) error {
 		return err
 	}
 	c.result.Missing = 0
-	err := c.x.client.scan(ctx, c.from.writeAlias(documents), object{"match_all": object{}}, []string{"sync"}, func(hits []hit) error {
+	err := c.x.client.scan(ctx, c.from.writeAlias(documents), object{"match_all": object{}}, storedFields, func(hits []hit) error {
 		if c.promotion.Progress != nil {
 			defer c.promotion.Progress(len(hits))
 		}
@@ -48,7 +48,7 @@ func (c *carrier) extendMappings(ctx context.Context) error {
 	if err != nil || c.promotion.DropMissing {
 		return err
 	}
-	mapped, err := c.x.mapped(ctx, c.to)
+	mapped, _, err := c.x.mapped(ctx, c.to)
 	if err != nil {
 		return err
 	}
@@ -66,47 +66,59 @@ func (c *carrier) extendMappings(ctx context.Context) error {
 
 func (c *carrier) carry(ctx context.Context, hits []hit) error {
 	w := c.x.writer(c.to, c.x.search.Bulk.Size)
-	present, err := w.read(ctx, idsOf(hits))
+	rows, err := c.from.storedOfAll(hits)
 	if err != nil {
 		return err
 	}
-	var markers []*change
-	var copies []string
-	for _, h := range hits {
-		l, err := c.from.syncOf(h.Source)
-		if err != nil {
-			return err
-		}
-		there := present[h.ID].syncState
-		switch l.Carried = true; {
-		case l.State == withdrawn:
-		case l.State != live:
-			if !there.outranks(l) {
+	rows = slices.DeleteFunc(rows, func(row stored) bool { return row.State == withdrawn })
+	changes, markers, err := w.carriedChanges(ctx, rows)
+	if err != nil {
+		return err
+	}
+	c.result.Deletions += len(markers)
+	present, err := w.place(ctx, changes)
+	if err != nil {
+		return err
+	}
+	var copies []*change
+	for _, carried := range changes {
+		there := present[carried.id]
+		switch {
+		case carried.State != live:
+			if !there.outranks(carried.syncState) {
 				c.result.Deletions++
 			} else if c.caughtUp {
 				continue
 			}
-			markers = append(markers, &change{id: h.ID, syncState: syncState{State: l.State, Version: l.Version, Key: l.Key}})
-		case there.outranks(l), c.caughtUp && there.State == live && there.Version == l.Version:
+			markers = append(markers, carried)
+		case there.outranks(carried.syncState), carried.yieldsToEarlierRow(present):
+		case c.caughtUp && there.State == live && there.Version == carried.Version && there.order().compareSending(carried.order()) == 0:
 		case c.promotion.DropMissing:
 			c.result.Missing++
 		default:
-			copies = append(copies, h.ID)
+			copies = append(copies, carried)
 		}
 	}
 	if err := w.apply(ctx, markers); err != nil {
 		return err
 	}
-	for ids := range slices.Chunk(copies, copyBatch) {
-		if err := c.copy(ctx, w, ids); err != nil {
+	for batch := range slices.Chunk(copies, copyBatch) {
+		if err := c.copy(ctx, w, batch); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c *carrier) copy(ctx context.Context, w *writer, ids []string) error {
-	changes, err := c.load(ctx, ids)
+// carried is the change that brings a row to another generation, where its id may differ.
+func (row stored) carried() *change {
+	c := &change{syncState: row.syncState, origin: row.origin, source: row.id, id: row.id, fixed: row.Name == ""}
+	c.Carried = true
+	return c
+}
+
+func (c *carrier) copy(ctx context.Context, w *writer, batch []*change) error {
+	changes, err := c.load(ctx, batch)
 	if err != nil {
 		return err
 	}
@@ -128,25 +140,32 @@ func (c *carrier) copy(ctx context.Context, w *writer, ids []string) error {
 // revision show a write that is under way, so the first pass leaves that
 // document for the second. The second takes what there is: a writer that still
 // lives will write it again in the new generation, and a dead one never will.
-func (c *carrier) load(ctx context.Context, ids []string) ([]*change, error) {
+func (c *carrier) load(ctx context.Context, batch []*change) ([]*change, error) {
+	ids := make([]string, len(batch))
+	for i, planned := range batch {
+		ids[i] = planned.source
+	}
 	rows, err := c.x.client.fetch(ctx, c.from.writeAlias(documents), ids)
 	if err != nil {
 		return nil, err
 	}
 	var changes []*change
 	for i, row := range rows {
-		var content map[string]json.RawMessage
-		if !row.Found || json.Unmarshal(row.Source, &content) != nil {
+		if !row.Found {
 			continue
 		}
-		l, err := c.from.syncOf(row.Source)
+		current, err := c.from.storedOf(ids[i], row.Source)
 		if err != nil {
 			return nil, err
 		}
-		delete(content, "sync")
-		l.Carried = true
-		if l.State == live {
-			changes = append(changes, &change{id: ids[i], syncState: l, row: encode(content), shared: []byte("{}"), revision: row.Version})
+		loaded := current.carried()
+		if current.Name == "" { // It keeps the place that was found for it.
+			loaded = new(*batch[i])
+			loaded.Rows = current.Rows
+		}
+		if current.State == live && current.Version == loaded.Version {
+			loaded.row, loaded.shared, loaded.revision = portable(row.Source), []byte("{}"), row.Version
+			changes = append(changes, loaded)
 		}
 	}
 	for _, k := range factKinds {
@@ -163,8 +182,8 @@ func (c *carrier) load(ctx context.Context, ids []string) ([]*change, error) {
 func (c *carrier) loadFacts(ctx context.Context, k kind, changes []*change) (complete []*change, err error) {
 	var ids []string
 	for _, loaded := range changes {
-		for ordinal := range loaded.syncState.Rows.of(k) {
-			ids = append(ids, factID(loaded.id, ordinal))
+		for ordinal := range loaded.Rows.of(k) {
+			ids = append(ids, factID(loaded.source, ordinal))
 		}
 	}
 	rows, err := c.x.client.fetch(ctx, c.from.writeAlias(k), ids)
@@ -172,10 +191,10 @@ func (c *carrier) loadFacts(ctx context.Context, k kind, changes []*change) (com
 		return nil, err
 	}
 	for _, loaded := range changes {
-		count := loaded.syncState.Rows.of(k)
+		count := loaded.Rows.of(k)
 		for _, row := range rows[:count] {
 			if row.Found && (row.Version == loaded.revision || c.caughtUp) {
-				loaded.facts[k] = append(loaded.facts[k], encode(row.Source))
+				loaded.facts[k] = append(loaded.facts[k], portable(row.Source))
 			}
 		}
 		if rows = rows[count:]; len(loaded.facts[k]) == count || c.caughtUp {
@@ -183,4 +202,13 @@ func (c *carrier) loadFacts(ctx context.Context, k kind, changes []*change) (com
 		}
 	}
 	return complete, nil
+}
+
+// portable returns a row without the fields that its writer adds.
+func portable(source json.RawMessage) []byte {
+	content := map[string]json.RawMessage{}
+	_ = json.Unmarshal(source, &content) // The server stores only objects.
+	delete(content, "document")
+	delete(content, "sync")
+	return encode(content)
 }

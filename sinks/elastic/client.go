@@ -15,6 +15,7 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/elastic/elastic-transport-go/v8/elastictransport"
@@ -37,6 +38,8 @@ type client struct {
 	health     *health
 	metrics    *metrics
 	log        *slog.Logger
+	// preferences has the read preference of each index that was asked about.
+	preferences *sync.Map
 }
 
 func newClient(o Options, retryLimit time.Duration) (*client, error) {
@@ -60,13 +63,14 @@ func newClient(o Options, retryLimit time.Duration) (*client, error) {
 		return nil, fmt.Errorf("search.addresses: %w", err)
 	}
 	c := &client{
-		transport:  transport,
-		server:     strings.Join(o.Search.Addresses, ", "),
-		timeout:    o.Search.Timeout,
-		retryLimit: retryLimit,
-		hide:       SecretHider(o.Search),
-		health:     &health{err: errUnprepared},
-		log:        cmp.Or(o.Logger, slog.Default()),
+		transport:   transport,
+		server:      strings.Join(o.Search.Addresses, ", "),
+		timeout:     o.Search.Timeout,
+		retryLimit:  retryLimit,
+		hide:        SecretHider(o.Search),
+		health:      &health{err: errUnprepared},
+		log:         cmp.Or(o.Logger, slog.Default()),
+		preferences: new(sync.Map),
 	}
 	c.metrics = newMetrics(o.Registerer, c.health)
 	return c, nil

@@ -2,84 +2,90 @@ package elastic
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"time"
+
+	"factmill/document"
+	"factmill/ingest/selection"
 )
 
-// Selection picks the documents that match every part that is given, and any value of a part.
-type Selection struct {
-	IDs, Authors, Sites []string
-	// Before is compared with the publication time.
-	Before time.Time
-	// Topics narrow the other parts.
-	Topics []string
-}
-
-func (s Selection) query() (object, error) {
-	if len(s.IDs)+len(s.Authors)+len(s.Sites) == 0 && s.Before.IsZero() {
-		return nil, errors.New("nothing is selected: give an id, an author, a site or an age")
-	}
+// candidates is a query for at least the rows that a selection matches.
+func candidates(s selection.Selection) object {
 	filters := []object{term("sync.state", live)}
-	for field, values := range map[string][]string{"id": s.IDs, "author": s.Authors, "site": s.Sites, "topic": s.Topics} {
-		switch {
-		case slices.Contains(values, ""):
-			return nil, fmt.Errorf("an empty %s selects nothing: give it a value", field)
-		case len(values) == 0:
-		case field == "site":
-			filters = append(filters, anySite(values))
-		default:
-			filters = append(filters, object{"terms": object{field: values}})
+	require := func(values []string, query func(value string) object) {
+		var queries []object
+		for _, value := range values {
+			queries = append(queries, query(value))
+		}
+		if len(queries) > 0 {
+			filters = append(filters, anyOf(queries...))
 		}
 	}
+	if len(s.IDs) > 0 {
+		ids := []object{terms("id", s.IDs)}
+		for _, id := range s.IDs {
+			if document.Page(id) != "" {
+				ids = append(ids, spellingsOf("id", id))
+			}
+		}
+		filters = append(filters, anyOf(ids...))
+	}
+	require(s.Topics, func(topic string) object { return term("topic", topic) })
+	require(s.URLs, func(address string) object { return spellingsOf("url", address) })
+	require(s.Authors, func(author string) object {
+		return matching("author", " *"+startingWith(strings.TrimSpace(author))+" *")
+	})
+	require(s.Sites, func(site string) object {
+		name := startingWith(document.SiteName(site)) + ".*"
+		return anyOf(matching("site", `(.*[./ ])?`+name), matching("url", `[^/]*//([^/]*[.\@])?`+name))
+	})
 	if !s.Before.IsZero() {
-		filters = append(filters, object{"range": object{"@timestamp": object{"lt": s.Before.UTC().Format(time.RFC3339Nano)}}})
+		within := func(bound string, t time.Time) object {
+			return object{"range": object{"@timestamp": object{bound: t.UTC().Format(time.RFC3339Nano)}}}
+		}
+		filters = append(filters, anyOf(within("lt", s.Before), within("gt", time.Now().Add(document.MaxAhead))))
 	}
-	return object{"bool": object{"filter": filters}}, nil
+	return allOf(filters...)
 }
 
-// anySite matches sites in any letter case, with or without "www.", and takes an address for its host.
-func anySite(sites []string) object {
-	var spellings []object
-	for _, site := range sites {
-		if u, err := url.Parse(site); err == nil && u.Host != "" && strings.Trim(u.Path, "/") == "" {
-			site = u.Hostname()
-		}
-		site = strings.TrimPrefix(strings.ToLower(site), "www.")
-		for _, spelling := range []string{site, "www." + site} {
-			spellings = append(spellings, term("site", object{"value": spelling, "case_insensitive": true}))
-		}
+// selected is the document as a selection sees it. Format 1 believed any
+// publication date; a row with one far ahead ages by its version's time.
+func (row stored) selected() *document.Document {
+	d := row.origin.document()
+	if time.Until(d.Published) > document.MaxAhead {
+		d.Published = time.UnixMicro(row.Version - row.Ahead)
 	}
-	return object{"bool": object{"should": spellings}}
+	return d
 }
 
-// Match is a document that a Selection picked.
+// Match is a document that a selection picked.
 type Match struct {
-	Topic, ID, Title string
-	Published        string `json:"@timestamp"`
+	Topic, ID, Key, URL, Title string
+	Published                  time.Time
+	// Received is no earlier than the Kafka timestamp of any of its versions.
+	Received time.Time
 }
 
 // Find calls found once for each selected document, in whichever generations it is.
-func (x *Indices) Find(ctx context.Context, s Selection, found func(Match)) error {
+func (x *Indices) Find(ctx context.Context, s selection.Selection, found func(Match)) error {
 	return x.visit(ctx, s, found, func(*writer, []string) error { return nil })
 }
 
 // Erase deletes the selected documents from every generation, and calls erased
 // once for each. No version from before this moment can bring one back.
-func (x *Indices) Erase(ctx context.Context, s Selection, erased func(Match)) error {
+func (x *Indices) Erase(ctx context.Context, s selection.Selection, erased func(Match)) error {
 	now := time.Now().UnixMicro()
 	return x.visit(ctx, s, erased, func(w *writer, ids []string) error { return w.erase(ctx, ids, now) })
 }
 
-// Name identifies a document.
+// Name is a document's topic and ID.
 type Name struct{ Topic, ID string }
 
-// Erased returns which of some documents, at the given versions, have been deleted.
+// Erased returns which of some documents, at the given versions, have been
+// deleted. Of documents that share an ID, one that was deleted counts for all.
 func (x *Indices) Erased(ctx context.Context, versions map[Name]time.Time) (map[Name]bool, error) {
 	if len(versions) == 0 {
 		return nil, nil
@@ -88,21 +94,40 @@ func (x *Indices) Erased(ctx context.Context, versions map[Name]time.Time) (map[
 	if err != nil {
 		return nil, err
 	}
-	names := map[string]Name{}
+	names, erased := map[string]Name{}, map[Name]bool{}
 	for name := range versions {
-		names[identity("id", name.Topic, name.ID)] = name
+		names[nameID(name.Topic, name.ID)] = name
 	}
-	rows, err := x.writer(g, x.search.Bulk.Size).read(ctx, slices.Collect(maps.Keys(names)))
-	erased := map[Name]bool{}
-	for id, row := range rows {
-		erased[names[id]] = row.State == deleted && row.Version >= versions[names[id]].UnixMicro()
+	if err := x.client.refresh(ctx, g.writeAlias(documents)); err != nil {
+		return nil, err
 	}
-	return erased, err
+	for ids := range slices.Chunk(slices.Collect(maps.Keys(names)), pageSize) {
+		query := allOf(term("sync.state", deleted), anyOf(terms("document", ids), knownAs(ids)))
+		err := x.client.page(ctx, g.writeAlias(documents), query, storedFields, func(hits []hit) error {
+			rows, err := g.storedOfAll(hits)
+			for _, row := range rows {
+				for _, id := range append(row.Earlier, row.id, row.Name, row.Shown) {
+					if name, asked := names[id]; asked && max(row.Version, row.Order.Erased) >= micros(versions[name]) {
+						erased[name] = true
+					}
+				}
+			}
+			return err
+		})
+		if err != nil {
+			return erased, err
+		}
+	}
+	return erased, nil
 }
 
-func (x *Indices) visit(ctx context.Context, s Selection, report func(Match), act func(*writer, []string) error) error {
-	query, err := s.query()
-	if err != nil {
+// knownAs finds the rows of the documents that have, or had, one of some ids.
+func knownAs(ids []string) object {
+	return anyOf(terms("sync.name", ids), terms("sync.earlier", ids), terms("sync.shown", ids))
+}
+
+func (x *Indices) visit(ctx context.Context, s selection.Selection, report func(Match), act func(*writer, []string) error) error {
+	if err := s.Validate(); err != nil {
 		return err
 	}
 	c, err := x.catalogOrFailFast(ctx)
@@ -112,24 +137,26 @@ func (x *Indices) visit(ctx context.Context, s Selection, report func(Match), ac
 	if len(c.generations()) == 0 {
 		return fmt.Errorf("%s has no indices under the prefix %q: check search.addresses and search.prefix", x.client.server, c.prefix)
 	}
-	reported := map[string]bool{}
+	matcher, reported := s.Matcher(), map[string]bool{}
 	for _, g := range c.generations() {
 		if _, err := x.usable(ctx, c, g); err != nil {
 			return err
 		}
 		w := x.writer(g, x.search.Bulk.Size)
-		err := x.client.scan(ctx, g.writeAlias(documents), query, []string{"topic", "id", "title", "@timestamp"}, func(hits []hit) error {
-			if err := act(w, idsOf(hits)); err != nil {
+		err := x.client.scan(ctx, g.writeAlias(documents), candidates(s), storedFields, func(hits []hit) error {
+			rows, err := g.storedOfAll(hits)
+			if err != nil {
 				return err
 			}
-			for _, h := range hits {
-				var match Match
-				if err := json.Unmarshal(h.Source, &match); err != nil {
-					return x.client.unreadable(err.Error())
-				}
-				if !reported[h.ID] {
-					reported[h.ID] = true
-					report(match)
+			rows = slices.DeleteFunc(rows, func(row stored) bool { return !matcher.Matches(row.selected()) })
+			if err := act(w, idsOf(rows)); err != nil {
+				return err
+			}
+			for _, row := range rows {
+				if !reported[row.id] {
+					reported[row.id] = true
+					o := row.origin
+					report(Match{o.Topic, o.ID, o.Key, o.URL, o.Title, o.Timestamp, time.UnixMicro(max(row.order().Horizon, row.Version-row.Ahead))})
 				}
 			}
 			return nil
@@ -155,10 +182,21 @@ func (w *writer) erase(ctx context.Context, ids []string, now int64) error {
 	var markers []*change
 	for id, row := range rows {
 		facts = append(facts, w.deleteSurplusFacts(id, syncState{Highest: row.Highest}, row.revision)...)
-		markers = append(markers, &change{id: id, syncState: syncState{State: deleted, Version: max(now, row.Version), Key: row.Key}})
+		markers = append(markers, row.erasure(max(now, row.Version)))
 	}
 	if err := w.send(ctx, facts); err != nil {
 		return err
 	}
 	return w.apply(ctx, markers)
+}
+
+// erasure is the change that deletes a row's document, and holds back every version up to a time.
+func (row stored) erasure(at int64) *change {
+	c := row.deletion()
+	if row.Name == "" {
+		c.Version, c.Ahead = at, 0
+	} else {
+		c.Order.Erased = at
+	}
+	return c
 }

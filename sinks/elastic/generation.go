@@ -45,8 +45,6 @@ func (g generation) goLive() []object {
 	return actions
 }
 
-func term(field string, value any) object { return object{"term": object{field: value}} }
-
 // catalog is the cluster's list of our indices, with their aliases.
 type catalog struct {
 	prefix  string
@@ -102,9 +100,23 @@ func (c catalog) live() (generation, bool) {
 
 // checkComplete reports the first thing that a generation lacks.
 func (c catalog) checkComplete(g generation) error {
+	if err := c.checkNoneLost(g); err != nil {
+		return err
+	}
 	for _, k := range allKinds {
 		if !c.aliased(g.index(k), g.writeAlias(k)) {
 			return fmt.Errorf("index %s or its alias %s is missing: `factmill setup --generation %s` creates it", g.index(k), g.writeAlias(k), g.name)
+		}
+	}
+	return nil
+}
+
+// checkNoneLost tells a deleted index from one that is yet to be created: aliases are set only once all exist.
+func (c catalog) checkNoneLost(g generation) error {
+	for _, k := range factKinds {
+		if !c.exists(g.index(k)) && c.aliased(g.index(documents), g.writeAlias(documents)) {
+			return fmt.Errorf("index %s was deleted, and its facts with it: restore it from a snapshot, or create it empty with "+
+				"`factmill setup --generation %s` and refill it with `factmill run --since 1970-01-01 --until-end`", g.index(k), g.name)
 		}
 	}
 	return nil

@@ -4,17 +4,23 @@ import (
 	"context"
 
 	"github.com/elastic/go-elasticsearch/v8/esapi"
+
+	"factmill/document"
 )
 
-// Incarnation identifies the indices that Prepare found. It changes if they are
-// deleted and created again under the same names. Call it before Run.
+// Incarnation identifies the indices that Prepare found. It changes if any is
+// deleted and created again under the same name. Call it before Run.
 func (s *Sink) Incarnation(ctx context.Context) (string, error) {
-	client, index := s.indices.client, s.checked.index(documents)
+	client, indices := s.indices.client, s.checked.indices()
 	var reply map[string]struct {
 		Settings struct{ Index struct{ UUID string } }
 	}
 	err := client.retryUntilFixed(ctx, func() error {
-		return client.once(ctx, esapi.IndicesGetSettingsRequest{Index: []string{index}, Name: []string{"index.uuid"}}, &reply)
+		return client.once(ctx, esapi.IndicesGetSettingsRequest{Index: indices, Name: []string{"index.uuid"}}, &reply)
 	})
-	return reply[index].Settings.Index.UUID, err
+	var uuids []string
+	for _, index := range indices {
+		uuids = append(uuids, reply[index].Settings.Index.UUID)
+	}
+	return document.Hash(uuids...)[:16], err
 }

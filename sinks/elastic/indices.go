@@ -46,7 +46,7 @@ func (x *Indices) Setup(ctx context.Context) (string, error) {
 	if _, err := x.catalogOrFailFast(ctx); err != nil {
 		return "", err
 	}
-	g, err := x.ensure(ctx)
+	g, err := x.ensure(ctx, recreateLost)
 	if err != nil {
 		return "", err
 	}
@@ -86,14 +86,25 @@ func (x *Indices) chosen(ctx context.Context) (catalog, generation, error) {
 	return c, g, err
 }
 
+// onLoss says what to do about an index of facts that was deleted. A new one
+// would be empty, so only an operator's `factmill setup` may create it.
+type onLoss bool
+
+const refuseLost, recreateLost onLoss = false, true
+
 // ensure creates what is missing, and makes the generation live if none is.
-func (x *Indices) ensure(ctx context.Context) (generation, error) {
+func (x *Indices) ensure(ctx context.Context, loss onLoss) (generation, error) {
 	c, g, err := x.chosen(ctx)
 	if err != nil {
 		return g, err
 	}
 	if !c.exists(g.index(documents)) && slices.Contains(c.generations(), g) { // it is created first
 		return g, unfit(g.index(documents), "was deleted, and with it the record of which facts exist")
+	}
+	if lost := c.checkNoneLost(g); lost != nil && loss == refuseLost {
+		return g, lost
+	} else if lost != nil {
+		x.client.log.Warn("creating a deleted index anew, empty: refill it with `factmill run --since 1970-01-01 --until-end`", "generation", g.name)
 	}
 	var aliases []object
 	for _, k := range allKinds {
@@ -162,24 +173,27 @@ func (x *Indices) target(ctx context.Context) (generation, error) {
 	return g, nil
 }
 
-// mapped returns the fields of a generation's indices, if they are strict and of our format.
-func (x *Indices) mapped(ctx context.Context, g generation) (map[kind]fields, error) {
+// mapped returns the fields of a generation's indices, if they are strict and of
+// a format that we read, and those of the indices that are due for an upgrade.
+func (x *Indices) mapped(ctx context.Context, g generation) (mapped map[kind]fields, outdated []kind, err error) {
 	var reply map[string]struct{ Mappings mapping }
 	if err := x.client.call(ctx, func() esapi.Request { return esapi.IndicesGetMappingRequest{Index: g.indices()} }, &reply); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	mapped := map[kind]fields{}
+	mapped = map[kind]fields{}
 	for _, k := range allKinds {
 		m := reply[g.index(k)].Mappings
-		if m.Meta.Format != format {
-			return nil, unfit(g.index(k), "has format %d, and this factmill writes format %d", m.Meta.Format, format)
+		if m.Meta.Format == 1 {
+			outdated = append(outdated, k)
+		} else if m.Meta.Format != format {
+			return nil, nil, unfit(g.index(k), "has format %d, and this factmill writes format %d", m.Meta.Format, format)
 		}
 		if m.Dynamic != "strict" {
-			return nil, unfit(g.index(k), "does not have a strict mapping")
+			return nil, nil, unfit(g.index(k), "does not have a strict mapping")
 		}
 		mapped[k] = m.Properties.flattened()
 	}
-	return mapped, nil
+	return mapped, outdated, nil
 }
 
 func unfit(index, problem string, args ...any) error {
@@ -201,7 +215,7 @@ func lacking(index string, mapped, wanted fields) (fields, error) {
 
 // missingFields checks a generation's mappings against the schema and the passed-through fields.
 func (x *Indices) missingFields(ctx context.Context, g generation) (map[kind]fields, error) {
-	mapped, err := x.mapped(ctx, g)
+	mapped, _, err := x.mapped(ctx, g)
 	if err != nil {
 		return nil, err
 	}
@@ -216,6 +230,9 @@ func (x *Indices) missingFields(ctx context.Context, g generation) (map[kind]fie
 
 // fitMappings adds new roles and passed-through fields, which cannot harm existing rows.
 func (x *Indices) fitMappings(ctx context.Context, g generation) error {
+	if err := x.upgrade(ctx, g); err != nil {
+		return err
+	}
 	missing, err := x.missingFields(ctx, g)
 	if err != nil {
 		return err

@@ -112,6 +112,9 @@ func (x *Indices) Promote(ctx context.Context, p Promotion) (Promoted, error) {
 	if _, err := x.usable(ctx, c, next); err != nil {
 		return Promoted{}, err
 	}
+	if err := x.upgrade(ctx, next); err != nil {
+		return Promoted{}, err
+	}
 	current, anyLive := c.live()
 	previous := current
 	if p.From != "" {
@@ -169,10 +172,11 @@ func (x *Indices) catalogOrFailFast(ctx context.Context) (catalog, error) {
 	return c, err
 }
 
-// usable returns a generation's fields, if it is whole and of our format.
+// usable returns a generation's fields, if it is complete and of a format that we read.
 func (x *Indices) usable(ctx context.Context, c catalog, g generation) (map[kind]fields, error) {
 	if err := c.checkComplete(g); err != nil {
 		return nil, err
 	}
-	return x.mapped(ctx, g)
+	mapped, _, err := x.mapped(ctx, g)
+	return mapped, err
 }

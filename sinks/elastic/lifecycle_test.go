@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"factmill/document"
+	"factmill/ingest/selection"
 	et "factmill/sinks/elastic/elastictest"
 )
 
@@ -18,7 +19,7 @@ func into(name string) func(*Options) { return func(o *Options) { o.Search.Gener
 
 func (r *rig) indices() *Indices { return must(Open(r.options)) }
 
-func (r *rig) erase(s Selection) (ids []string) {
+func (r *rig) erase(s selection.Selection) (ids []string) {
 	r.t.Helper()
 	if err := r.indices().Erase(r.t.Context(), s, func(m Match) { ids = append(ids, m.ID) }); err != nil {
 		r.t.Fatal(err)
@@ -64,7 +65,7 @@ func TestMappingsAreCheckedBeforeConsuming(t *testing.T) {
 	r.Do(http.MethodPut, "~-events.1/_mapping", object{"dynamic": true})
 	expectError(t, r.sink.Prepare(t.Context()), "strict")
 	r.Do(http.MethodPut, "~-documents.1/_mapping", object{"_meta": object{"factmill_format": format + 1}})
-	expectError(t, r.sink.Prepare(t.Context()), "has format 2")
+	expectError(t, r.sink.Prepare(t.Context()), "has format 3")
 	r.Do(http.MethodDelete, "~-documents.1", nil)
 	expectError(t, r.sink.Prepare(t.Context()), "was deleted")
 }
@@ -97,28 +98,28 @@ func TestErase(t *testing.T) {
 	r.write(docs...)
 
 	found := 0
-	if err := r.indices().Find(t.Context(), Selection{Authors: []string{"kim"}}, func(Match) { found++ }); err != nil || found != 2 {
+	if err := r.indices().Find(t.Context(), selection.Selection{Authors: []string{"kim"}}, func(Match) { found++ }); err != nil || found != 2 {
 		t.Errorf("the dry run found %d: %v", found, err)
 	}
-	for _, nothing := range []Selection{{}, {Topics: []string{r.topic}}, {Authors: []string{""}}} {
+	for _, nothing := range []selection.Selection{{}, {Topics: []string{r.topic}}, {Authors: []string{""}}} {
 		expectError(t, r.indices().Erase(t.Context(), nothing, func(Match) {}), "nothing")
 	}
 	r.expect(docs...)
 
 	ctx, crash := context.WithCancel(t.Context())
 	r.proxy.set(onFacts(func(e *exchange) bool { crash(); return e.reply(503, nil) }))
-	expectError(t, r.indices().Erase(ctx, Selection{Authors: []string{"kim"}}, func(Match) {}), "canceled")
+	expectError(t, r.indices().Erase(ctx, selection.Selection{Authors: []string{"kim"}}, func(Match) {}), "canceled")
 	r.proxy.set(nil)
 
 	for _, step := range []struct {
-		selection Selection
+		selection selection.Selection
 		want      string
 	}{
-		{Selection{IDs: []string{"a"}, Topics: []string{"another"}}, ""},
-		{Selection{Authors: []string{"kim"}, Sites: []string{"WWW.One.example"}}, "a"},
-		{Selection{Sites: []string{"https://two.example/"}}, "b c"},
-		{Selection{Before: epoch}, "d"},
-		{Selection{IDs: []string{"e*"}}, "e*"},
+		{selection.Selection{IDs: []string{"a"}, Topics: []string{"another"}}, ""},
+		{selection.Selection{Authors: []string{"kim"}, Sites: []string{"WWW.One.example"}}, "a"},
+		{selection.Selection{Sites: []string{"https://two.example/"}}, "b c"},
+		{selection.Selection{Before: epoch}, "d"},
+		{selection.Selection{IDs: []string{"e*"}}, "e*"},
 	} {
 		if got := strings.Join(r.erase(step.selection), " "); got != step.want {
 			t.Errorf("%+v erased %q, want %q", step.selection, got, step.want)
@@ -134,14 +135,14 @@ func TestPromotion(t *testing.T) {
 	put := old.put
 	expired, kept, edited := put("expired", "", 1, 3), put("kept", "", 1, 2), put("edited", "", 2, 1)
 	old.write(expired, kept, edited, put("erased", "", 1, 2), put("buried", "k", 1, 2), put("later", "", 1, 2))
-	old.erase(Selection{IDs: []string{"erased"}})
+	old.erase(selection.Selection{IDs: []string{"erased"}})
 
 	// The new model has other roles, and its backfill knows of no deletion and misses an edit.
 	next := attach(t, old.Cluster, into("next"), func(o *Options) { o.Schema, o.Topics = document.Schema{}, nil })
 	redone := put("kept", "", 1, 4)
 	next.write(redone, put("edited", "", 1, 5), put("erased", "", 1, 2), put("buried", "k", 1, 2), put("unseen", "k", 1, 1), put("later", "", 1, 2))
 	old.write(old.tombstone("k", 2))
-	if got := old.erase(Selection{IDs: []string{"later"}}); len(got) != 1 || len(old.Find("~-*", term("id", "later"))) > 0 {
+	if got := old.erase(selection.Selection{IDs: []string{"later"}}); len(got) != 1 || len(old.Find("~-*", term("id", "later"))) > 0 {
 		t.Errorf("erasing from both generations reported %v and left %v", got, old.Find("~-*", term("id", "later")))
 	}
 	old.expect(expired, kept, edited)

@@ -10,7 +10,7 @@ import (
 )
 
 // format is the version of the rows and mappings. Every index carries it.
-const format = 1
+const format = 2
 
 // kind is one of the four indices.
 type kind int
@@ -72,7 +72,10 @@ var ownFields = map[kind]fields{
 	documents: {
 		"text": textField, "key": keywordField, "notes": keywordField, "foreign": booleanField,
 		"sync.state": keywordField, "sync.version": longField, "sync.ahead": longField, "sync.key": keywordField,
-		"sync.rows": storedField, "sync.highest": storedField, "sync.carried": booleanField,
+		"sync.rows": storedField, "sync.highest": storedField, "sync.carried": booleanField, "sync.order": storedField,
+		"sync.name": keywordField, "sync.shown": keywordField, "sync.earlier": keywordField, "sync.pages": keywordField,
+		"sync.scope.kind": keywordField, "sync.scope.parent": keywordField, "sync.scope.host": keywordField,
+		"sync.scope.label": keywordField, "sync.scope.page": keywordField,
 	},
 	entities: {
 		"name": nameField, "kind": keywordField, "forms": keywordField, "mentions": integerField,

@@ -42,13 +42,13 @@ func (r *rig) history(random *rand.Rand) (partitions [2][]*document.Document) {
 func survivors(records []*document.Document) (alive []*document.Document) {
 	latest := map[string]*document.Document{}
 	for _, d := range records {
-		if !d.Deleted && (latest[d.ID] == nil || !d.Version.Before(latest[d.ID].Version)) {
+		if !d.Deleted && (latest[d.ID] == nil || !d.Received.Before(latest[d.ID].Received)) {
 			latest[d.ID] = d
 		}
 	}
 	for _, d := range latest {
 		if !slices.ContainsFunc(records, func(gone *document.Document) bool {
-			return gone.Deleted && !gone.Version.Before(d.Version) && (gone.ID == d.ID || gone.Key == d.Key)
+			return gone.Deleted && !gone.Received.Before(d.Received) && (gone.ID == d.ID || gone.Key == d.Key)
 		}) {
 			alive = append(alive, d)
 		}

@@ -1,11 +1,13 @@
 package elastic
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/elastic/go-elasticsearch/v8/esapi"
 )
@@ -26,13 +28,17 @@ type fetched struct {
 // fetch reads rows by id. Unlike a search it sees every acknowledged write.
 // With no fields it returns the whole of each row.
 func (c *client) fetch(ctx context.Context, index string, ids []string, fields ...string) ([]fetched, error) {
+	preference, err := c.preference(ctx, index)
+	if err != nil {
+		return nil, err
+	}
 	rows := make([]fetched, 0, len(ids))
 	for size := pageSize; len(rows) < len(ids); {
 		page := ids[len(rows):min(len(ids), len(rows)+size)]
 		var reply struct{ Docs []fetched }
 		err := c.retry(ctx, func() error {
 			reply.Docs = nil
-			request := esapi.MgetRequest{Index: index, Body: body(object{"ids": page}), SourceIncludes: fields}
+			request := esapi.MgetRequest{Index: index, Body: body(object{"ids": page}), SourceIncludes: fields, Preference: preference}
 			if err := c.once(ctx, request, &reply); err != nil {
 				return err
 			}
@@ -101,42 +107,73 @@ type hit struct {
 }
 
 // scan visits, page by page, the rows of a documents index that match a query,
-// all that were acknowledged before the call included. It pages by identity,
-// so visit may change the rows.
+// all that were acknowledged before the call included. It pages by id, so visit
+// may change the rows.
 func (c *client) scan(ctx context.Context, index string, query object, fields []string, visit func([]hit) error) error {
 	if err := c.refresh(ctx, index); err != nil {
 		return err
 	}
-	search := object{"query": query, "size": pageSize, "sort": []string{"document"}, "_source": fields, "track_total_hits": false}
+	return c.page(ctx, index, query, fields, visit)
+}
+
+// page is scan without the refresh, so it may miss the latest writes.
+func (c *client) page(ctx context.Context, index string, query object, fields []string, visit func([]hit) error) error {
+	search := object{"query": query, "size": pageSize, "sort": []string{"document"}, "_source": fields}
 	for {
-		var hits []hit
-		err := c.retry(ctx, func() error {
-			var reply struct {
-				TimedOut bool   `json:"timed_out"`
-				Shards   shards `json:"_shards"`
-				Hits     struct{ Hits []hit }
-			}
-			request := esapi.SearchRequest{Index: []string{index}, Body: body(search), AllowPartialSearchResults: new(false)}
-			if err := c.once(ctx, request, &reply); err != nil {
-				return err
-			}
-			hits = reply.Hits.Hits
-			return c.checkShards(reply.Shards, reply.TimedOut)
-		})
+		hits, err := c.search(ctx, index, search)
 		if err != nil || len(hits) == 0 {
 			return err
 		}
+		search["search_after"] = []string{hits[len(hits)-1].ID}
 		if err := visit(hits); err != nil || len(hits) < pageSize {
 			return err
 		}
-		search["search_after"] = []string{hits[len(hits)-1].ID}
 	}
 }
 
-func idsOf(hits []hit) []string {
-	ids := make([]string, len(hits))
-	for i, h := range hits {
-		ids[i] = h.ID
+func (c *client) search(ctx context.Context, index string, search object) (hits []hit, err error) {
+	preference, err := c.preference(ctx, index)
+	if err != nil {
+		return nil, err
 	}
-	return ids
+	search["track_total_hits"] = false
+	err = c.retry(ctx, func() error {
+		var reply struct {
+			TimedOut bool   `json:"timed_out"`
+			Shards   shards `json:"_shards"`
+			Hits     struct{ Hits []hit }
+		}
+		request := esapi.SearchRequest{Index: []string{index}, Body: body(search), AllowPartialSearchResults: new(false), Preference: preference}
+		if err := c.once(ctx, request, &reply); err != nil {
+			return err
+		}
+		hits = reply.Hits.Hits
+		return c.checkShards(reply.Shards, reply.TimedOut)
+	})
+	return hits, err
+}
+
+// preference sends reads to the primaries where OpenSearch replicates segments,
+// since there a replica lags even after a refresh. Elasticsearch refuses "_primary".
+func (c *client) preference(ctx context.Context, index string) (string, error) {
+	if known, ok := c.preferences.Load(index); ok {
+		preference, _ := known.(string)
+		return preference, nil
+	}
+	var reply map[string]struct{ Settings, Defaults map[string]string }
+	const setting = "index.replication.type"
+	err := c.call(ctx, func() esapi.Request {
+		return esapi.IndicesGetSettingsRequest{Index: []string{index}, Name: []string{setting}, FlatSettings: new(true), IncludeDefaults: new(true)}
+	}, &reply)
+	if err != nil {
+		return "", err
+	}
+	preference := ""
+	for _, found := range reply {
+		if strings.EqualFold(cmp.Or(found.Settings[setting], found.Defaults[setting]), "SEGMENT") {
+			preference = "_primary"
+		}
+	}
+	c.preferences.Store(index, preference)
+	return preference, nil
 }

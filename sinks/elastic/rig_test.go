@@ -56,7 +56,7 @@ var epoch = time.Date(2020, 1, 1, 0, 0, 0, 0, time.UTC)
 // put returns a version of a document with as many facts of each kind as size says. Its title tells both.
 func (r *rig) put(id, key string, version, size int) *document.Document {
 	d := &document.Document{
-		Topic: r.topic, ID: id, Key: key, Version: epoch.Add(time.Duration(version) * time.Millisecond),
+		Topic: r.topic, ID: id, Key: key, Received: epoch.Add(time.Duration(version) * time.Millisecond),
 		Title: fmt.Sprintf("version %d of size %d", version, size),
 	}
 	for i := range size {

@@ -18,10 +18,10 @@ const (
 	evidenceReach     = 600  // bytes on each side of a fact's words
 )
 
-// origin is what every row says of its document.
+// origin is what every row says of its document. The writer adds Document, once the row is placed.
 type origin struct {
 	Timestamp string            `json:"@timestamp,omitempty"`
-	Document  string            `json:"document"`
+	Document  string            `json:"document,omitempty"`
 	ID        string            `json:"id"`
 	URL       string            `json:"url,omitempty"`
 	Title     string            `json:"title,omitempty"`
@@ -88,8 +88,8 @@ type source struct {
 // fill gives a change the rows of a document.
 func (l layout) fill(c *change, d *document.Document) {
 	src := source{d, document.NewCodePoints(d.Text)}
-	c.row = encode(documentRow{l.origin(c.id, d, math.MaxInt), d.Key, d.Text, d.Foreign, d.Notes})
-	c.shared = encode(l.origin(c.id, d, maxRepeatedLength))
+	c.row = encode(documentRow{l.origin(d, math.MaxInt), d.Key, d.Text, d.Foreign, d.Notes})
+	c.shared = encode(l.origin(d, maxRepeatedLength))
 	for _, row := range src.entityRows() {
 		c.facts[entities] = append(c.facts[entities], encode(row))
 	}
@@ -104,14 +104,14 @@ func (l layout) fill(c *change, d *document.Document) {
 	c.countFacts()
 }
 
-func (l layout) origin(id string, d *document.Document, limit int) origin {
+func (l layout) origin(d *document.Document, limit int) origin {
 	o := origin{
-		Document: id, ID: clip(d.ID, limit), URL: clip(d.URL, limit), Title: clip(d.Title, limit),
+		ID: clip(d.ID, limit), URL: clip(d.URL, limit), Title: clip(d.Title, limit),
 		Author: clip(d.Author, limit), Site: clip(d.Site, limit),
 		Topic: d.Topic, Domain: d.Domain, Story: d.Story, Model: d.Model, Fields: map[string]string{},
 	}
 	// Kibana never shows a row without a time.
-	if when := cmp.Or(d.Published.UTC(), d.Version.UTC()); !when.IsZero() {
+	if when := d.Timestamp(); !when.IsZero() {
 		o.Timestamp = when.Format(time.RFC3339Nano)
 	}
 	for name, value := range d.Fields {

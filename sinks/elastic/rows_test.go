@@ -26,7 +26,7 @@ func decoded(t *testing.T, parts ...[]byte) (row et.Row) {
 
 func factsOf(t *testing.T, d *document.Document, k kind) (rows []et.Row) {
 	t.Helper()
-	c := testLayout.changeOf(d)
+	c := testLayout.changesOf(d)[0]
 	for _, own := range c.facts[k] {
 		rows = append(rows, decoded(t, c.shared, own))
 	}
@@ -125,7 +125,7 @@ func TestRowsGrowNoFasterThanTheDocument(t *testing.T) {
 		for i := range words {
 			s.Events = append(s.Events, document.Event{Type: "Attack", Trigger: document.Words{First: i, End: i + 1}})
 		}
-		c, text := testLayout.changeOf(d), []rune(d.Text)
+		c, text := testLayout.changesOf(d)[0], []rune(d.Text)
 		for _, own := range c.facts[events] {
 			total += len(c.shared) + len(own)
 			row := decoded(t, own)

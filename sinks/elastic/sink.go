@@ -29,11 +29,17 @@ type Options struct {
 }
 
 // Sink writes documents. Any number of sinks may share the same indices.
+//
+// A version carries its offset, so most records may come in any order. Those of
+// one partition that share a Name, or a Kafka key, must keep theirs: a deletion
+// learns from the version before it which late copies to hold back.
 type Sink struct {
 	indices *Indices
 	bulk    atomic.Pointer[config.Bulk]
 	// checked is the generation whose mappings were last found to fit.
 	checked generation
+	// hasFormat1 says whether it then held documents of format 1.
+	hasFormat1 bool
 }
 
 var _ sinks.Sink = (*Sink)(nil)
@@ -69,12 +75,16 @@ func (s *Sink) Check(ctx context.Context) (string, error) {
 	return s.indices.retryingFor(noRetry).check(ctx)
 }
 
-// Prepare creates the indices that are missing and checks their mappings
-// against the schema. Call it before consuming. It waits for a server that is
+// Prepare creates the indices, unless one of them was deleted, and checks their
+// mappings against the schema.
+// Call it before consuming. It waits for a server that is
 // down or refuses the credentials, and fails if the mappings cannot be used.
 func (s *Sink) Prepare(ctx context.Context) error {
-	return s.indices.client.retryUntilFixed(ctx, func() (err error) {
-		s.checked, err = s.indices.ensure(ctx)
+	return s.indices.client.retryUntilFixed(ctx, func() error {
+		g, err := s.indices.ensure(ctx, refuseLost)
+		if err == nil {
+			err = s.adopt(ctx, g)
+		}
 		return permanentIfUnfit(err)
 	})
 }
@@ -125,9 +135,10 @@ func (s *Sink) gather(ctx context.Context, items <-chan sinks.Item) (batch []sin
 func (s *Sink) write(ctx context.Context, batch []sinks.Item) error {
 	client := s.indices.client
 	start := time.Now()
-	changes := make([]*change, len(batch))
-	for i, item := range batch {
-		changes[i] = s.indices.layout.changeOf(item.Document)
+	var changes, own []*change
+	for _, item := range batch {
+		all := s.indices.layout.changesOf(item.Document)
+		changes, own = append(changes, all...), append(own, all[0])
 	}
 	if err := client.retryUntilFixed(ctx, func() error { return s.applyToTarget(ctx, changes) }); err != nil {
 		return err
@@ -135,8 +146,8 @@ func (s *Sink) write(ctx context.Context, batch []sinks.Item) error {
 	client.metrics.batchSeconds.Observe(time.Since(start).Seconds())
 	client.metrics.batchDocuments.Observe(float64(len(batch)))
 	for i, item := range batch {
-		client.metrics.documents.WithLabelValues(string(changes[i].outcome)).Inc()
-		item.Ack(changes[i].err)
+		client.metrics.documents.WithLabelValues(string(own[i].outcome)).Inc()
+		item.Ack(own[i].err)
 	}
 	return nil
 }
@@ -157,14 +168,24 @@ func (s *Sink) applyToTarget(ctx context.Context, changes []*change) error {
 	}
 }
 
+func (s *Sink) adopt(ctx context.Context, g generation) (err error) {
+	if s.hasFormat1, err = s.indices.hasFormat1Documents(ctx, g); err == nil {
+		s.checked = g
+	}
+	return err
+}
+
 func (s *Sink) applyTo(ctx context.Context, target generation, changes []*change) error {
 	if target != s.checked {
 		if err := s.indices.fitMappings(ctx, target); err != nil {
 			return err
 		}
-		s.checked = target
+		if err := s.adopt(ctx, target); err != nil {
+			return err
+		}
 	}
 	w := s.indices.writer(target, s.bulk.Load().Size)
+	w.hasFormat1 = s.hasFormat1
 	if err := w.apply(ctx, changes); err != nil {
 		return err
 	}

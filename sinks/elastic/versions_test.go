@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"factmill/config"
 	"factmill/document"
 	et "factmill/sinks/elastic/elastictest"
 )
@@ -60,10 +61,18 @@ func TestVersions(t *testing.T) {
 	})
 	run("a tombstone beats an update time that runs ahead", func(r *rig) {
 		early, late := r.put("a", "k", 9000, 2), r.put("b", "k", 9000, 2)
-		early.Received, late.Received = epoch, epoch
+		early.Updated, late.Updated, early.Received, late.Received = early.Received, late.Received, epoch, epoch
 		r.write(early)
 		r.write(r.tombstone("k", 5))
 		r.write(late)
+		r.expect()
+	})
+	run("a late copy that shares a batch with its tombstone stays deleted", func(r *rig) {
+		first, late := r.put("a", "k", 1, 2), r.put("a", "k", 3, 2)
+		first.Updated, late.Updated = epoch, epoch
+		r.write(first)
+		r.sink.SetBulk(config.Bulk{Documents: 2, Size: config.MiB, Wait: testPatience})
+		r.write(r.tombstone("k", 2), late)
 		r.expect()
 	})
 	run("a tombstone covers more than a page of documents", func(r *rig) {
@@ -80,7 +89,7 @@ func TestVersions(t *testing.T) {
 		r.write(r.put("a", "a", 1, 3), sibling)
 		r.write(gone, r.put("a", "a", 2, 3))
 		r.expect(sibling)
-		id := identity("id", r.topic, "a")
+		id := nameID(r.topic, "a")
 		if marker := r.Find("~-documents.1", term("document", id))[id]; len(marker) != 2 || et.At(marker, "sync", "state") != "deleted" {
 			r.t.Errorf("the marker is %v", marker)
 		}
@@ -109,7 +118,7 @@ func TestVersions(t *testing.T) {
 	})
 	run("a row deleted by hand does not freeze its facts", func(r *rig) {
 		r.write(r.put("a", "", 1, 2), r.put("a", "", 2, 2), r.put("a", "", 3, 2))
-		r.Do(http.MethodDelete, "~-documents.1/_doc/"+identity("id", r.topic, "a")+"?refresh=true", nil)
+		r.Do(http.MethodDelete, "~-documents.1/_doc/"+nameID(r.topic, "a")+"?refresh=true", nil)
 		time.Sleep(500 * time.Millisecond) // lets the server's coarse clock pass gc_deletes
 		next := r.put("a", "", 4, 2)
 		r.write(next)

@@ -2,12 +2,8 @@ package elastic
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"maps"
 	"math"
-	"net/http"
-	"slices"
 
 	"factmill/config"
 )
@@ -15,7 +11,8 @@ import (
 // writer applies changes to one generation. It can stop at any point, and race
 // any other writer, provided that an unfinished change is applied again.
 //
-// A document's row decides between writers. A change claims the row with a
+// A document's row, which place finds, decides between writers.
+// A change claims the row with a
 // conditional write, stamps its facts with the revision that the row got, and
 // reads the row again. What it reads settles the next step:
 //
@@ -28,70 +25,45 @@ type writer struct {
 	client      *client
 	generation  generation
 	requestSize int
+	// hasFormat1 says that the generation may hold documents of format 1.
+	hasFormat1 bool
 }
 
 func (x *Indices) writer(g generation, requestSize config.Size) *writer {
-	return &writer{x.client, g, int(requestSize)}
+	return &writer{client: x.client, generation: g, requestSize: int(requestSize)}
 }
 
 // apply carries out changes, in order for each document, and sets their outcomes.
 func (w *writer) apply(ctx context.Context, changes []*change) error {
-	var waves [][]*change
-	earlier := map[string]int{}
-	tombstones := map[string]int64{}
 	for _, c := range changes {
-		c.revision, c.factConflict, c.err = 0, false, nil
-		if earlier[c.id] == len(waves) {
-			waves = append(waves, nil)
-		}
-		waves[earlier[c.id]] = append(waves[earlier[c.id]], c)
-		earlier[c.id]++
-		if version, ok := tombstones[c.id]; c.syncState.State == tombstone && (!ok || c.syncState.Version > version) {
-			tombstones[c.id] = c.syncState.Version
-		}
+		c.revision, c.factConflict, c.err, c.ambiguous, c.supersedes, c.covered = 0, false, nil, false, nil, nil
 	}
-	for _, wave := range waves {
-		for len(wave) > 0 {
+	if err := w.findFormat1Pages(ctx, changes); err != nil {
+		return err
+	}
+	for len(changes) > 0 {
+		count := untilReuse(changes)
+		if err := w.applyTogether(ctx, changes[:count]); err != nil {
+			return err
+		}
+		changes = changes[count:]
+	}
+	return nil
+}
+
+func (w *writer) applyTogether(ctx context.Context, changes []*change) error {
+	for _, wave := range inWaves(changes) {
+		for unfinished := wave; len(unfinished) > 0; {
 			var err error
-			if wave, err = w.advance(ctx, wave); err != nil {
+			if unfinished, err = w.advance(ctx, unfinished); err != nil {
 				return err
 			}
 		}
-	}
-	return w.deleteByKey(ctx, tombstones)
-}
-
-// stored is a row of the documents index; its State is empty if there is none.
-type stored struct {
-	syncState
-	revision, seqNo, term int64
-}
-
-func (g generation) syncOf(source json.RawMessage) (syncState, error) {
-	var row struct{ Sync syncState }
-	if err := json.Unmarshal(source, &row); err != nil || row.Sync.State == "" {
-		return syncState{}, unfit(g.index(documents), "holds a row that factmill did not write")
-	}
-	return row.Sync, nil
-}
-
-func (w *writer) read(ctx context.Context, ids []string) (map[string]stored, error) {
-	rows, err := w.client.fetch(ctx, w.generation.writeAlias(documents), ids, "sync")
-	if err != nil {
-		return nil, err
-	}
-	found := map[string]stored{}
-	for i, row := range rows {
-		if !row.Found {
-			continue
+		if err := w.retire(ctx, wave); err != nil {
+			return err
 		}
-		l, err := w.generation.syncOf(row.Source)
-		if err != nil {
-			return nil, err
-		}
-		found[ids[i]] = stored{l, row.Version, row.SeqNo, row.Term}
 	}
-	return found, nil
+	return w.deleteCovered(ctx, changes)
 }
 
 // claim is an attempt to replace a document's row, unless it changed since it was read.
@@ -105,14 +77,7 @@ type claim struct {
 // It returns those that claimed. They read again, and so notice a rival writer
 // or a tombstone that came meanwhile.
 func (w *writer) advance(ctx context.Context, changes []*change) (unfinished []*change, err error) {
-	var ids []string
-	for _, c := range changes {
-		ids = append(ids, c.id)
-		if c.syncState.State == live {
-			ids = append(ids, c.syncState.Key)
-		}
-	}
-	rows, err := w.read(ctx, ids)
+	rows, err := w.place(ctx, changes)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +85,10 @@ func (w *writer) advance(ctx context.Context, changes []*change) (unfinished []*
 	var claimActions, facts []*action
 	for _, c := range changes {
 		row := rows[c.id]
-		switch want := c.wanted(row, rows[c.syncState.Key]); {
+		c.settled = row.syncState
+		switch want := c.wanted(row, rows); {
+		case c.ambiguous, c.retires && !c.hasClaimed() && (row.Name != "" || row.State != live), c.yieldsToEarlierRow(rows):
+			c.finish("")
 		case c.isComplete(row, want):
 			c.finish(want.State)
 		case c.overtakenBy(row), row.outranks(want):
@@ -129,7 +97,7 @@ func (w *writer) advance(ctx context.Context, changes []*change) (unfinished []*
 			c.finish("")
 		default:
 			c.revision, c.factConflict = 0, false
-			a := w.claim(c, want, row)
+			a := w.claim(c, c.inheriting(want, row), row)
 			claims, claimActions = append(claims, claim{c, want, a}), append(claimActions, a)
 		}
 	}
@@ -171,16 +139,52 @@ func (c *change) isComplete(row stored, want syncState) bool {
 
 func (c *change) overtakenBy(row stored) bool { return c.hasClaimed() && c.revision < row.revision }
 
-// wanted returns the syncState that a change should leave, given its row and its key's marker.
-func (c *change) wanted(row, key stored) syncState {
+// yieldsToEarlierRow reports whether a format 1 row under another id holds a
+// later version. If none does, it notes the rows that the change supersedes.
+func (c *change) yieldsToEarlierRow(rows map[string]stored) bool {
+	if c.isPlaced() {
+		return false
+	}
+	c.supersedes = nil
+	for _, row := range c.earlierRows(rows) {
+		if row.outranks(c.syncState) && (row.State == live || c.State == live) {
+			c.supersedes = nil
+			return true
+		}
+		if row.State == live {
+			c.supersedes = append(c.supersedes, row)
+		}
+	}
+	return false
+}
+
+// wanted returns the state that a change should leave, given its row and the markers of its key and page.
+func (c *change) wanted(row stored, rows map[string]stored) syncState {
 	want := c.syncState
+	marker, covered := want.coveredBy(func(id string) syncState { return rows[id].syncState })
 	switch {
-	case want.State == live && key.State == tombstone && want.sentBy(key.Version):
-		want.State, want.Rows = deleted, counts{}
+	case want.State == live && covered:
+		if want.State, want.Rows = deleted, (counts{}); want.Name != "" {
+			want.Order.Removed = marker.order().Received
+		}
 	case c.err != nil:
 		want.State, want.Rows = withdrawn, counts{}
 	}
 	want.Highest = row.Highest.atLeast(want.Rows)
+	return want
+}
+
+// inheriting returns a state with what the row that it replaces knew, and it does not.
+func (c *change) inheriting(want syncState, row stored) syncState {
+	if want.Name == "" {
+		want.Pages = nil
+		return want
+	}
+	scope := row.Scope
+	if row.Name == "" {
+		scope = c.format1Scope(row)
+	}
+	want.Scope, want.Order = want.Scope.Or(scope), want.Order.after(row.order(), want.State == deleted)
 	return want
 }
 
@@ -205,7 +209,7 @@ func (c *change) finish(left state) {
 		c.outcome = outcomeRejected
 	case left == live:
 		c.outcome = outcomeIndexed
-	case left != "" && c.syncState.State != live:
+	case left != "" && c.State != live:
 		c.outcome = outcomeDeleted
 	default:
 		c.outcome = outcomeOutdated
@@ -215,12 +219,12 @@ func (c *change) finish(left state) {
 func (w *writer) claim(c *change, want syncState, row stored) *action {
 	content := c.row
 	if want.State != live {
-		content = encode(object{"document": c.id})
+		content = []byte("{}")
 	}
 	a := &action{
 		kind:   documents,
 		target: target{Index: w.generation.writeAlias(documents), ID: c.id},
-		row:    [][]byte{content, encode(object{"sync": want})},
+		row:    [][]byte{content, encode(object{"document": c.id, "sync": want})},
 	}
 	if row.State != "" {
 		a.target.IfSeqNo, a.target.IfTerm = &row.seqNo, row.term
@@ -237,9 +241,10 @@ func (w *writer) fact(k kind, document string, ordinal int, revision int64, row 
 }
 
 func (w *writer) writeFacts(c *change, l syncState) (actions []*action) {
+	owner := encode(object{"document": c.id})
 	for _, k := range factKinds {
 		for ordinal := range l.Rows.of(k) {
-			actions = append(actions, w.fact(k, c.id, ordinal, c.revision, c.shared, c.facts[k][ordinal]))
+			actions = append(actions, w.fact(k, c.id, ordinal, c.revision, owner, c.shared, c.facts[k][ordinal]))
 		}
 	}
 	return actions
@@ -253,42 +258,6 @@ func (w *writer) deleteSurplusFacts(document string, l syncState, revision int64
 		}
 	}
 	return actions
-}
-
-// deleteByKey deletes the documents that tombstones cover, given by marker id
-// and version. The markers are stored by now, so a document is either found
-// here or finds its marker on its own last read.
-func (w *writer) deleteByKey(ctx context.Context, tombstones map[string]int64) error {
-	if len(tombstones) == 0 {
-		return nil
-	}
-	return w.deleteUnder(ctx, slices.Collect(maps.Keys(tombstones)), tombstones)
-}
-
-func (w *writer) deleteUnder(ctx context.Context, keys []string, tombstones map[string]int64) error {
-	query := object{"terms": object{"sync.key": keys}}
-	err := w.client.scan(ctx, w.generation.writeAlias(documents), query, []string{"sync"}, func(hits []hit) error {
-		var changes []*change
-		for _, h := range hits {
-			l, err := w.generation.syncOf(h.Source)
-			if err != nil {
-				return err
-			}
-			// The marker keeps the document's version: a later one may come under another key.
-			// An earlier marker is applied again, in case a crash left facts behind it.
-			if l.State == deleted || l.sentBy(tombstones[l.Key]) {
-				changes = append(changes, &change{id: h.ID, syncState: syncState{State: deleted, Version: l.Version, Key: l.Key}})
-			}
-		}
-		return w.apply(ctx, changes)
-	})
-	if refused(err).status != http.StatusRequestEntityTooLarge || len(keys) == 1 {
-		return err
-	}
-	if err := w.deleteUnder(ctx, keys[:len(keys)/2], tombstones); err != nil {
-		return err
-	}
-	return w.deleteUnder(ctx, keys[len(keys)/2:], tombstones)
 }
 
 const probeID = "probe"

@@ -21,10 +21,12 @@ type traffic struct {
 	made      int
 	ids       []string
 	texts     map[string]string
+	// updated has the documents whose source gives update times.
+	updated map[string]bool
 }
 
 func newTraffic(seed uint64, sentences int) *traffic {
-	return &traffic{random: rand.New(rand.NewPCG(seed, 1)), sentences: sentences, start: time.Now().Add(-time.Hour), texts: map[string]string{}}
+	return &traffic{random: rand.New(rand.NewPCG(seed, 1)), sentences: sentences, start: time.Now().Add(-time.Hour), texts: map[string]string{}, updated: map[string]bool{}}
 }
 
 var unusableValues = []string{`{"id": "cut short", "text": "Ana`, "\x00\x00\x00\x00\x07\x02\xff", `{"id": "no text", "votes": 3}`, " "}
@@ -48,12 +50,19 @@ func (tr *traffic) next() (message kafkago.Message, usable bool) {
 	case kind < 5:
 		message.Value = nil
 		delete(tr.texts, id)
-	case kind < 10: // Older than every other version.
-		message.Time = tr.start.Add(-time.Duration(tr.made) * time.Millisecond)
+	case kind < 10 && tr.updated[id]: // Older than every other version, by the source's own clock.
+		message.Value = versioned(id, text, tr.start.Add(-time.Duration(tr.made)*time.Millisecond))
 	default:
+		if tr.updated[id] = tr.updated[id] || kind == 100 && tr.made%2 == 0; tr.updated[id] {
+			message.Value = versioned(id, text, message.Time)
+		}
 		tr.texts[id] = text
 	}
 	return message, true
+}
+
+func versioned(id, text string, updated time.Time) []byte {
+	return fmt.Appendf(nil, `{"id": %q, "text": %q, "updated": %q}`, id, text, updated.Format(time.RFC3339Nano))
 }
 
 // text varies in length, so that an edit can leave surplus rows behind.

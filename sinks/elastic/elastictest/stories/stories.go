@@ -44,7 +44,7 @@ func published(now time.Time) []*document.Document {
 	story := func(id, topic, story string, ago int) *document.Document {
 		d := &document.Document{
 			ID: id, Topic: topic, Domain: topic, Story: story, Model: "test-1", Title: "About " + id,
-			Site: id + ".example", URL: "https://" + id + ".example/1", Published: now.AddDate(0, 0, -ago), Version: now,
+			Site: id + ".example", URL: "https://" + id + ".example/1", Published: now.AddDate(0, 0, -ago), Received: now,
 		}
 		all = append(all, d)
 		return d
