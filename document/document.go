@@ -65,6 +65,7 @@ type Document struct {
 	Foreign bool
 
 	Sentences []*Sentence
+	Incidents []Incident
 	// Story is shared by near-duplicate articles.
 	Story string
 	// Model is the version of the model that annotated the sentences.

@@ -24,10 +24,22 @@ type Mention struct {
 	Place *Place
 }
 
-// Place locates a country or a city.
+// Place locates a town, a region or a country. Town and Region are empty where they are unknown.
 type Place struct {
-	Country  string // ISO 3166-1 alpha-2
-	Lat, Lon float64
+	Country      string // ISO 3166-1 alpha-2
+	Region, Town string
+	Lat, Lon     float64
+}
+
+// Precision says what the point stands for: "town", "region" or "country".
+func (p Place) Precision() string {
+	switch {
+	case p.Town != "":
+		return "town"
+	case p.Region != "":
+		return "region"
+	}
+	return "country"
 }
 
 // Stage names the model that found a relation.
@@ -107,6 +119,8 @@ type Event struct {
 	Date string
 	// Repeat is set on all but the fullest of a document's mentions of one event.
 	Repeat bool
+	// Incident is the ID of the document's incident that this is a mention of, if any.
+	Incident string
 }
 
 // Argument gives one of a sentence's Mentions, by index, a role in an event.

@@ -113,7 +113,7 @@ func (p Pass) judgementLoss(examples []labelled.Example, entities, triggers inst
 			types = append(types, m.eventIndex(event.Type))
 			ofEvents.AddOne(degrees, slices.Index(document.Factualities, event.Factuality))
 			subtypes.Add(1+len(m.subtypes), func(class int) bool {
-				return !example.Marked.Judged || class == 1+slices.Index(m.subtypes, event.Subtype)
+				return !example.Marked.Judged && event.Subtype == "" || class == 1+slices.Index(m.subtypes, event.Subtype)
 			})
 		}
 		for _, predicate := range example.Predicates {

@@ -53,7 +53,7 @@ type Event struct {
 	// Unsure marks a word that may or may not be a trigger of Type.
 	Unsure    bool
 	Arguments []Argument
-	// Subtype and Factuality count where the Coverage is Judged.
+	// An empty Subtype means none where the Coverage is Judged, and is otherwise unknown, as an empty Factuality is.
 	Subtype    string
 	Factuality document.Factuality
 }

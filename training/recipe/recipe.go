@@ -72,6 +72,7 @@ func Load(dir, name string) (train, dev []labelled.Example, err error) {
 		return nil, nil, err
 	}
 	train = slices.DeleteFunc(loaded.train, func(e labelled.Example) bool { return heldOut[corpus.TextKey(e.Words)] })
+	addSubtypes(train)
 	return train, loaded.dev, nil
 }
 
