@@ -89,7 +89,7 @@ func (f *fixture) expectUpgraded(step, want string) {
 
 func TestDocumentsOfFormat1AreFoundByTheirEditsAndDeletions(t *testing.T) {
 	f := newFormat1Fixture(t)
-	f.runToEnd(Job{})
+	f.deliver(0)
 	f.expectUpgraded("at the start", "Bare Comment Desk Future Keyed Page Plain Post Reply Retracted SiteA Still Story Tombstoned Zone")
 
 	changes := append(keyless(
@@ -131,8 +131,8 @@ func TestDeadLettersOfFormat1AreReplayedAndErased(t *testing.T) {
 	f := newFormat1Fixture(t)
 	f.broker.Put(f.config.Kafka.DeadLetterTopic, 0, servertest.Values(linesOf(t, "letters.jsonl")...)...)
 	f.erase(selection.Selection{Authors: []string{"Max"}}, 0, 1)
-	f.erase(selection.Selection{Before: format1Start.Add(18500 * time.Millisecond)}, 15, 0) // One is dated 2150.
+	f.erase(selection.Selection{Before: format1Start.Add(18500 * time.Millisecond)}, 14, 0) // One is dated 2150, and Zone is newer.
 	f.config.Topics[1].Mapping.Text = "zork"
 	f.run(Job{Replay: true}, Counts{Indexed: 1})
-	f.expectUpgraded("after the replay", "Letter")
+	f.expectUpgraded("after the replay", "Letter Zone")
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"factmill/deploy/local/servertest"
 	"factmill/sinks/elastic/elastictest"
 	"factmill/sinks/elastic/elastictest/stories"
 )
@@ -21,6 +22,10 @@ func TestIndicesFromSetupToDrop(t *testing.T) {
 	t.Setenv("FACTMILL_SEARCH_ADDRESSES", elastictest.Address())
 	t.Setenv("FACTMILL_SEARCH_PREFIX", cluster.Search.Prefix)
 	t.Setenv("FACTMILL_SEARCH_KIBANA_ADDRESS", kibana.URL)
+	broker := servertest.NewKafka(t, servertest.Broker)
+	t.Setenv("FACTMILL_KAFKA_BROKERS", servertest.Broker)
+	t.Setenv("FACTMILL_KAFKA_DEAD_LETTER_TOPIC", broker.Reserve())
+	t.Setenv("FACTMILL_KAFKA_ERASURE_TOPIC", broker.Reserve())
 	expect := func(line, says string) {
 		t.Helper()
 		got, _, err := invoke(t, "", strings.Fields(line)...)

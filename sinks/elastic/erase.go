@@ -71,14 +71,13 @@ type Match struct {
 
 // Find calls found once for each selected document, in whichever generations it is.
 func (x *Indices) Find(ctx context.Context, s selection.Selection, found func(Match)) error {
-	return x.visit(ctx, s, found, func(*writer, []string) error { return nil })
+	return x.visit(ctx, s, false, found)
 }
 
 // Erase deletes the selected documents from every generation, and calls erased
 // once for each. No version from before this moment can bring one back.
 func (x *Indices) Erase(ctx context.Context, s selection.Selection, erased func(Match)) error {
-	now := time.Now().UnixMicro()
-	return x.visit(ctx, s, erased, func(w *writer, ids []string) error { return w.erase(ctx, ids, now) })
+	return x.visit(ctx, s, true, erased)
 }
 
 // Name is a document's topic and ID.
@@ -126,7 +125,8 @@ func knownAs(ids []string) object {
 	return anyOf(terms("sync.name", ids), terms("sync.earlier", ids), terms("sync.shown", ids))
 }
 
-func (x *Indices) visit(ctx context.Context, s selection.Selection, report func(Match), act func(*writer, []string) error) error {
+func (x *Indices) visit(ctx context.Context, s selection.Selection, erase bool, report func(Match)) error {
+	now := time.Now().UnixMicro()
 	if err := s.Validate(); err != nil {
 		return err
 	}
@@ -142,6 +142,11 @@ func (x *Indices) visit(ctx context.Context, s selection.Selection, report func(
 		if _, err := x.usable(ctx, c, g); err != nil {
 			return err
 		}
+		if erase {
+			if err := x.upgrade(ctx, g); err != nil {
+				return err
+			}
+		}
 		w := x.writer(g, x.search.Bulk.Size)
 		err := x.client.scan(ctx, g.writeAlias(documents), candidates(s), storedFields, func(hits []hit) error {
 			rows, err := g.storedOfAll(hits)
@@ -149,8 +154,10 @@ func (x *Indices) visit(ctx context.Context, s selection.Selection, report func(
 				return err
 			}
 			rows = slices.DeleteFunc(rows, func(row stored) bool { return !matcher.Matches(row.selected()) })
-			if err := act(w, idsOf(rows)); err != nil {
-				return err
+			if erase {
+				if err := w.erase(ctx, idsOf(rows), now); err != nil {
+					return err
+				}
 			}
 			for _, row := range rows {
 				if !reported[row.id] {

@@ -45,7 +45,7 @@ func (x *Indices) Call(method, path, body string, reply any) {
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
 	Must(x.t, err)
-	if response.StatusCode != http.StatusOK {
+	if response.StatusCode >= http.StatusMultipleChoices {
 		x.t.Fatalf("%s %s: %s", method, path, text)
 	}
 	Must(x.t, json.Unmarshal(text, reply))
