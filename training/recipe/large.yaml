@@ -5,5 +5,5 @@ head_rate: 1.2e-3
 phases:
   # The parser leads, since the extractor reads its trees.
   - rate: [1, 1]
-    passes: {ud-ewt: 1.3, wikievents: 1.2, m2e2: 0.6, maven: 0.25, geneva: 0.3, redocred: 0.9, re3d: 1,
-             worldwide: 0.15, btc: 0.4, wnut17: 0.6, uds: 0.6, sentences: 1.2}
+    passes: {ud-ewt: 1.3, wikievents: 1.2, m2e2: 0.6, maven: 0.2, geneva: 0.25, redocred: 0.9, re3d: 1,
+             worldwide: 0.15, btc: 0.4, wnut17: 0.6, uds: 0.5, sentences: 1.2}

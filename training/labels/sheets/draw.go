@@ -55,12 +55,13 @@ var worldNews = []string{
 // rareCues point to the event types that the drafting model lacks or seldom finds. They only choose documents.
 var rareCues = regexp.MustCompile(`(?i)\b(su(e|es|ed|ing)|lawsuits?|sanction\w*|fined|embargo|banned|bankrupt\w*|insolven\w+|receivership|` +
 	`la(y|id|ying)[ -]?offs?|redundanc\w+|job cuts|\d jobs|unveil\w*|launche[sd]|claim\w* responsibility|hack(ed|ers?)|breach\w*|acqui(re|si)\w+|takeover|` +
-	`\w*quake|flood\w*|landslide|erupt\w*|sank|capsiz\w+|crash\w*|kidnap\w*|abduct\w*|stabb\w+|arson|shell(ed|ing)|air ?strikes?)\b`)
+	`\w*quake|flood\w*|landslide|erupt\w*|sank|capsiz\w+|crash\w*|kidnap\w*|abduct\w*|stabb\w+|arson|shell(ed|ing)|air ?strikes?|` +
+	`blaze|wildfires?|storms?|hurricane|typhoon|cyclone|tornado\w*|collapsed|derail\w+|mudslides?|avalanche|chapter 11|job losses|responsibility for)\b`)
 
 const (
 	// Longer documents are passed over, so that the labels cover many.
 	mostDevSentences, mostSentences = 40, 24
-	worldNewsPerKind                = 32
+	worldNewsPerKind                = 33
 	// The model reads poolFactor times the sentences that are wanted, and the most instructive are kept.
 	poolFactor = 1.25
 	// randomShare of the training documents are taken as they come.
@@ -81,18 +82,18 @@ func draw(corpora, work string) (err error) {
 	}
 	defer d.pipeline.Close()
 	random := rand.New(rand.NewPCG(1, 1))
-	labelled := map[string]bool{}
+	// The splits for scoring are drawn while they are empty. Later draws add to the training split.
+	labelled, isEmpty := map[string]bool{}, map[string]bool{}
 	for _, split := range []string{labels.Train, labels.Dev, labels.WorldNews} {
 		docs, err := labels.Read(split)
 		if err != nil {
 			return err
 		}
+		isEmpty[split] = len(docs) == 0
 		for _, doc := range docs {
 			labelled[doc.Corpus+"/"+doc.ID] = true
 		}
 	}
-	// The splits for scoring are drawn once. Later draws add to the training split.
-	isFirst := len(labelled) == 0
 	var dev, world, train []draft
 	for _, s := range strata {
 		if d.texts[s.corpus] == nil {
@@ -106,12 +107,12 @@ func draw(corpora, work string) (err error) {
 				d.taken[titleKey(text)] = d.taken[titleKey(text)] || labelled[text.Key()]
 			}
 		}
-		if isFirst {
+		if isEmpty[labels.Dev] {
 			dev = append(dev, d.take(d.candidates(s, mostDevSentences), s.dev)...)
 		}
 	}
 	for _, pattern := range worldNews {
-		if !isFirst {
+		if !isEmpty[labels.WorldNews] {
 			break
 		}
 		headline := regexp.MustCompile("(?i)" + pattern)
@@ -119,7 +120,9 @@ func draw(corpora, work string) (err error) {
 		found = slices.DeleteFunc(found, func(c draft) bool { return !headline.MatchString(c.Text.Title) })
 		world = append(world, d.take(found[:min(len(found), worldNewsPerKind)], math.MaxInt)...)
 	}
-	if err := d.annotate(world); err != nil {
+	random.Shuffle(len(world), func(i, j int) { world[i], world[j] = world[j], world[i] })
+	if err := errors.Join(d.annotate(world), writeSheets(work, labels.WorldNews, world),
+		writeSheets(work, labels.DevA, dev), writeSheets(work, labels.DevB, dev), writeSheets(work, labels.Dev, dev)); err != nil {
 		return err
 	}
 	for _, s := range strata {
@@ -129,11 +132,8 @@ func draw(corpora, work string) (err error) {
 		}
 		train = append(train, chosen...)
 	}
-	for _, split := range [][]draft{world, train} {
-		random.Shuffle(len(split), func(i, j int) { split[i], split[j] = split[j], split[i] })
-	}
-	return errors.Join(writeSheets(work, labels.DevA, dev), writeSheets(work, labels.DevB, dev), writeSheets(work, labels.Dev, dev),
-		writeSheets(work, labels.WorldNews, world), writeSheets(work, labels.Train, train))
+	random.Shuffle(len(train), func(i, j int) { train[i], train[j] = train[j], train[i] })
+	return writeSheets(work, labels.Train, train)
 }
 
 var markdown = regexp.MustCompile(`\]\(|\*\*|(?m)^>|https?://|[|\[\]]`)
