@@ -14,7 +14,7 @@ type Sentence struct {
 	Relations []Relation
 	Events    []Event
 	// Statuses has the Status that a relation between two names would have, where that is not the usual one.
-	Statuses map[[2]Words]Status
+	Statuses map[[2]Words]Status `json:"-"`
 	// Notes say what a model capped here; the runner copies them to the document.
 	Notes []string
 }

@@ -206,9 +206,6 @@ func (d drawing) annotate(drafts []draft) error {
 	}
 	done := 0
 	return d.pipeline.Analyse(context.Background(), docs, func(doc *document.Document) error {
-		for _, s := range doc.Sentences {
-			s.Statuses = nil // JSON cannot hold them, and sheets do not show them
-		}
 		drafts[done].Sentences = doc.Sentences
 		done++
 		return nil
