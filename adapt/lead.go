@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"log/slog"
-	"os"
 	"sync"
 	"time"
 
@@ -52,7 +51,7 @@ type leader struct {
 
 // standForElection runs until ctx ends. No fault in it stops serving.
 func (o *Online) standForElection(ctx context.Context, host Host) {
-	err := checkWritable(o.dir)
+	err := CheckWritable(o.dir)
 	if err != nil {
 		slog.Warn("this replica will not train; set adapt.dir to a folder that it can write, or adapt.enabled to false", "cause", err)
 		return
@@ -73,26 +72,21 @@ func (o *Online) standForElection(ctx context.Context, host Host) {
 	if err = consumer.Prepare(ctx); err == nil {
 		err = consumer.Run(ctx, l.messages)
 	}
+	for errors.Is(err, kafka.ErrCannotLead) {
+		slog.Error("this replica cannot read a buffer, and leaves the training to another", "cause", err, "next_try_in", retryAfter)
+		if err = channels.Sleep(ctx, retryAfter); err == nil {
+			err = consumer.Run(ctx, l.messages)
+		}
+	}
 	if err != nil && ctx.Err() == nil {
 		slog.Warn("this replica will not train; let it use the group, or set adapt.enabled to false", "group", options.Group, "cause", err)
 	}
 }
 
-func checkWritable(dir string) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	probe, err := os.MkdirTemp(dir, ".probe-")
-	if err != nil {
-		return err
-	}
-	return os.Remove(probe)
-}
-
 func (l leader) domains() []string { return append(l.config.AdaptedDomains(), l.config.Adapt.Source) }
 
 // lead starts a term as the trainer, from where the buffers were saved.
-func (l leader) lead() (from map[kafka.Partition]int64, term func(context.Context)) {
+func (l leader) lead() (from map[kafka.Partition]int64, term func(context.Context), err error) {
 	from, buffers := map[kafka.Partition]int64{}, map[string]*buffer.Buffer{}
 	limits := buffer.StreamLimits(l.config.Adapt.Buffer)
 	for _, domain := range l.domains() {
@@ -101,8 +95,7 @@ func (l leader) lead() (from map[kafka.Partition]int64, term func(context.Contex
 			slog.Warn("starting with an empty buffer", "cause", err)
 			b = buffer.New(limits)
 		} else if err != nil {
-			slog.Error("cannot train until the buffer can be read and the replica is restarted", "cause", err)
-			return nil, func(context.Context) {}
+			return nil, nil, err
 		}
 		buffers[domain] = b
 		for _, topic := range l.config.Topics.Of(domain).Names() {
@@ -111,7 +104,7 @@ func (l leader) lead() (from map[kafka.Partition]int64, term func(context.Contex
 			}
 		}
 	}
-	return from, func(ctx context.Context) { l.serveTerm(ctx, buffers) }
+	return from, func(ctx context.Context) { l.serveTerm(ctx, buffers) }, nil
 }
 
 func (l leader) serveTerm(ctx context.Context, buffers map[string]*buffer.Buffer) {

@@ -78,9 +78,17 @@ func (d *decoder) parse(source yamlSource, text string, s setting) {
 // reference is a value that stands for an environment variable.
 var reference = regexp.MustCompile(`^\$\{(\w+)\}$`)
 
+// ownNames keep one installation apart from another. If a template leaves one
+// empty, the default would share another installation's records or indices.
+var ownNames = []string{"kafka.group", "kafka.dead_letter_topic", "search.prefix"}
+
 func (d *decoder) node(source yamlSource, node ast.Node, s setting) {
 	switch node := node.(type) {
-	case nil, *ast.NullNode: // a key whose settings are all commented out keeps its defaults
+	case nil: // an empty file
+	case *ast.NullNode: // a key whose settings are all commented out keeps its defaults
+		if slices.Contains(ownNames, s.key) {
+			d.report(source.of(node), s, errors.New("is empty: give it a name, or remove the line"))
+		}
 	case *ast.AnchorNode:
 		d.node(source, node.Value, s)
 		source.anchors[node.Name.GetToken().Value] = node.Value

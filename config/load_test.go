@@ -29,7 +29,7 @@ func TestNoFileAndAFileThatSetsNothingGiveTheDefaults(t *testing.T) {
 	if cfg, err := Load(""); err != nil || !reflect.DeepEqual(cfg, Default()) {
 		t.Errorf("no file gave %+v, %v", cfg, err)
 	}
-	for _, text := range []string{"", "# nothing yet\n", "---\n", "batch:\n  # tokens: 5\nkafka:\n  group:\n"} {
+	for _, text := range []string{"", "# nothing yet\n", "---\n", "batch:\n  # tokens: 5\nkafka:\n  brokers:\n"} {
 		if cfg, err := loadText(t, text); err != nil || !reflect.DeepEqual(cfg, Default()) {
 			t.Errorf("%q gave %+v, %v", text, cfg, err)
 		}
@@ -184,4 +184,12 @@ func FuzzDecode(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestANameThatIsLeftEmptyIsNoDefault(t *testing.T) {
+	for _, text := range []string{"kafka:\n  group:\n", "kafka: {group: ~}", `kafka: {group: ""}`, "kafka:\n  dead_letter_topic:\n", "search:\n  prefix: null\n"} {
+		if _, err := loadText(t, text); err == nil || !strings.Contains(err.Error(), "c.yaml:") || !strings.Contains(err.Error(), "is empty") {
+			t.Errorf("%q gave %v", text, err)
+		}
+	}
 }

@@ -16,13 +16,10 @@ const watchInterval = time.Second
 // reloadable are the keys, or their beginnings, that a running service follows.
 var reloadable = []string{"batch.", "skip.", "search.bulk.", "log.level", "relations", "causalgf.starter", "causalgf.file", "causalgf.max_pairs"}
 
-// Watch calls apply with the new config whenever the file at path changes its
-// meaning from current, until ctx ends. A faulty file is logged once, and the
-// last good config stays in force. With no path, Watch returns at once.
+// Watch calls apply with the new config whenever the file at path, or a file that
+// a setting names, changes its meaning from current, until ctx ends. The path may be
+// empty. A faulty file is logged once, and the last good config stays in force.
 func Watch(ctx context.Context, path string, current Config, apply func(Config), overrides ...Override) {
-	if path == "" {
-		return
-	}
 	ticker := time.NewTicker(watchInterval)
 	defer ticker.Stop()
 	w := watcher{path: path, overrides: overrides, current: current}

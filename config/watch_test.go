@@ -54,3 +54,25 @@ func TestWatchFollowsGoodChangesAndOutlivesBadOnes(t *testing.T) {
 		}
 	}
 }
+
+func TestWatchFollowsARelationsFileWithoutAConfigFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	save := func(name string) {
+		inFile(t, "types.yaml", "relations:\n  - name: "+name+"\n    examples: ['[Ana](head) coaches [Porto](tail).']\n")
+	}
+	save("coaches")
+	flag := Override{"--relations", "causalgf.file", "types.yaml"}
+	first, err := Load("", flag)
+	if err != nil {
+		t.Fatal(err)
+	}
+	synctest.Test(t, func(t *testing.T) {
+		applied := make(chan Config, 10)
+		go Watch(t.Context(), "", first, func(cfg Config) { applied <- cfg }, flag)
+		save("trains")
+		time.Sleep(5 * watchInterval)
+		if len(applied) != 1 || (<-applied).Relations[0].Name != "trains" {
+			t.Error("the changed type was not applied once")
+		}
+	})
+}

@@ -43,6 +43,8 @@ func Run(ctx context.Context, runner *stages.Runner, docs iter.Seq2[*document.Do
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case runner.Err() != nil:
+		return runner.Err()
 	case failed > 0:
 		return fmt.Errorf("%d of %d records could not be used: %w", failed, records, ErrIncomplete)
 	case records == 0:

@@ -1,10 +1,12 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
 
+	"factmill/adapt"
 	"factmill/config"
 	"factmill/document"
 	"factmill/ingest/kafka"
@@ -36,6 +38,10 @@ func Check(ctx context.Context, cfg config.Config, open func() (Model, error)) i
 			schema = model.Schema()
 			report("model", fmt.Sprintf("%s runs on %s", model.Version(), model.Device()), tryModel(ctx, cfg, model))
 		}
+		if cfg.Adapt.Enabled && len(cfg.AdaptedDomains()) > 0 {
+			found, err := checkAdaptDir(cfg)
+			report("adaptation", found, err)
+		}
 		checkKafka(ctx, cfg, report)
 
 		sink, err := elastic.New(elastic.Options{Search: cfg.Search, Schema: schema, Topics: cfg.Topics})
@@ -58,7 +64,18 @@ func tryModel(ctx context.Context, cfg config.Config, model Model) error {
 	for item := range stages.Run(ctx, runner, in) {
 		err = item.Err
 	}
-	return err
+	return cmp.Or(runner.Err(), err)
+}
+
+func checkAdaptDir(cfg config.Config) (found string, err error) {
+	dir, err := cfg.AdaptDir()
+	if err == nil {
+		err = adapt.CheckWritable(dir)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%w: set adapt.dir to a folder that this user can write, or adapt.enabled to false", err)
+	}
+	return dir + " can be written", nil
 }
 
 func checkKafka(ctx context.Context, cfg config.Config, report func(subject, found string, err error)) {
@@ -74,9 +91,13 @@ func checkKafka(ctx context.Context, cfg config.Config, report func(subject, fou
 	}
 	for _, topic := range cfg.Topics.Names() {
 		partitions, lag, err := cluster.CheckRead(ctx, cfg.Kafka.Group, topic)
+		if err == nil {
+			err = cluster.CheckGroup(ctx, cfg.Kafka.Group, destination(cfg))
+		}
 		report("topic "+topic, fmt.Sprintf("group %s may read it (partitions: %d, lag: %d)", cfg.Kafka.Group, partitions, lag), err)
 	}
-	letters := deadletter.New(cluster, cfg.Kafka.DeadLetterTopic)
+	letters := deadletter.New(cluster, cfg.Kafka.DeadLetterTopic, cfg.Topics.Names()...)
+	cluster.WarnIfFragile(ctx, cfg.Kafka.DeadLetterTopic, cfg.Topics.Names())
 	defer letters.Close()
 	found := " takes writes"
 	exists, err := letters.Check(ctx)

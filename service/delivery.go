@@ -37,8 +37,8 @@ type failure struct {
 	letter   deadletter.Letter
 }
 
-// decode is one goroutine and the runner keeps order, so a tombstone or an edit
-// cannot overtake the record that it follows.
+// decode is one goroutine and the runner keeps the order of related documents, so a
+// tombstone or an edit cannot overtake the record that it follows.
 func (s *Service) decode(ctx context.Context, messages <-chan *kafka.Message, decoded chan<- stages.Item[*delivery], failures chan<- failure) {
 	for message := range channels.Receive(ctx, messages) {
 		s.progress.begin()
@@ -46,7 +46,7 @@ func (s *Service) decode(ctx context.Context, messages <-chan *kafka.Message, de
 		if s.job.Replay && !s.unwrap(ctx, d, failures) {
 			continue
 		}
-		if d.held = min(int64(len(d.original.Value)), heldBytes); s.held.Acquire(ctx, d.held) != nil {
+		if d.held = min(int64(len(d.original.Key)+len(d.original.Value)), heldBytes); s.held.Acquire(ctx, d.held) != nil {
 			return
 		}
 		doc, err := s.read(d.original.Record)

@@ -86,7 +86,7 @@ func (e *Eraser) Records(ctx context.Context) (letters int, err error) {
 	for r := range others {
 		entry.Records = append(entry.Records, r)
 	}
-	if err := errors.Join(erasure.Open(cluster, e.Config.ErasureTopic()).Append(ctx, entry), planErr); err != nil {
+	if err := errors.Join(erasure.Open(cluster, e.Config.ErasureTopic(), e.Config.Topics.Names()...).Append(ctx, entry), planErr); err != nil {
 		return 0, err
 	}
 	return letters, purge.Run(ctx, Job{Replay: true}.source(e.Config).Group)

@@ -25,6 +25,8 @@ type fakeModel struct {
 	poison string
 	// gate, unless nil, gets a value when a batch begins and must give one back.
 	gate chan struct{}
+	// before, unless nil, is called for each sentence, and its error fails the batch.
+	before func(*document.Sentence) error
 }
 
 func (fakeModel) Version() string               { return "fake" }
@@ -40,6 +42,11 @@ func (m fakeModel) Annotate(sentences []*document.Sentence) error {
 	for _, s := range sentences {
 		if slices.Contains(s.Words(), m.poison) {
 			return errors.New("out of memory")
+		}
+		if m.before != nil {
+			if err := m.before(s); err != nil {
+				return err
+			}
 		}
 		for i := range s.Tokens {
 			s.Tokens[i].Head = i - 1

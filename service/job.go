@@ -47,8 +47,12 @@ func (j Job) source(cfg config.Config) kafka.Options {
 		source.Group += ".since-" + j.Since.UTC().Format("20060102T150405.999")
 	}
 	source.Latest = cfg.Kafka.StartsAtLatest() && source.Group == cfg.Kafka.Group
+	source.Destination = destination(cfg)
 	return source
 }
+
+// destination must be the same for all replicas in a group.
+func destination(cfg config.Config) string { return cfg.Search.Prefix + "-*" }
 
 // ParseSince reads a date, a time, or an age such as 36h or 7d. A time without a zone is UTC.
 func ParseSince(text string, now time.Time) (time.Time, error) {

@@ -63,7 +63,7 @@ func (s *Service) unwrap(ctx context.Context, d *delivery, failures chan<- failu
 func (s *Service) fetchOriginal(ctx context.Context, letter deadletter.Letter) (kafka.Stored, error) {
 	return backoff.RetryWithData(func() (kafka.Stored, error) {
 		original, err := s.cluster.Get(ctx, letter.Origin(), letter.Offset)
-		if err == nil && len(original.Value) != letter.Size { // The topic was created anew.
+		if err == nil && original.Size() != letter.Size { // The topic was created anew.
 			err = fmt.Errorf("the record at offset %d of %s %w", letter.Offset, letter.Origin(), kafka.ErrGone)
 		}
 		if errors.Is(err, kafka.ErrGone) || kafka.IsMisconfigured(err) {

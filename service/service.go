@@ -7,6 +7,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -88,14 +89,14 @@ func New(cfg config.Config, model Model, job Job) (*Service, error) {
 	if s.cluster, err = kafka.NewCluster(cfg.Kafka); err != nil {
 		return nil, err
 	}
-	s.letters = deadletter.New(s.cluster, cfg.Kafka.DeadLetterTopic)
+	s.letters = deadletter.New(s.cluster, cfg.Kafka.DeadLetterTopic, cfg.Topics.Names()...)
 	s.erasures = erasure.Open(s.cluster, cfg.ErasureTopic())
 	if s.indices, err = elastic.New(elastic.Options{Search: cfg.Search, Schema: model.Schema(), Topics: cfg.Topics, Registerer: s.registry}); err != nil {
 		return nil, err
 	}
 	s.sink = sinks.All(s.indices)
 	// Each batch counts as progress, so that one book-length document is no stall.
-	options := stages.Options{Model: model, Device: model.Device(), Metrics: s.registry, Batched: func() { s.progress.advance(0) }}
+	options := stages.Options{Model: model, Device: model.Device(), Metrics: s.registry, OrderBy: (*document.Document).OrderKeys, Batched: func() { s.progress.advance(0) }}
 	if job.Adapter != nil {
 		options.Adapted = job.Adapter.For
 		s.registry.MustRegister(job.Adapter)
@@ -128,10 +129,12 @@ func (s *Service) Reload(cfg config.Config) {
 func (s *Service) Counts() Counts { return s.tally.counts() }
 
 // Run works until the job is done or ctx ends, and then drains. It waits for
-// servers that are down, and fails only on wrong settings or unfit indices.
+// servers that are down, and fails only on wrong settings, unfit indices or a broken model.
 func (s *Service) Run(ctx context.Context) error {
 	defer s.cluster.Close()
 	defer s.letters.Close()
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
 	defer context.AfterFunc(ctx, func() { s.stopping.Store(true) })()
 	consumer, err := s.prepare(ctx)
 	if err != nil {
@@ -149,7 +152,12 @@ func (s *Service) Run(ctx context.Context) error {
 	writes := make(chan sinks.Item)
 	failures := make(chan failure, failureBatch)
 	steps.Go(func() { s.decode(working, messages, decoded, failures) })
-	steps.Go(func() { s.route(working, stages.Run(working, s.runner, decoded), writes, failures) })
+	steps.Go(func() {
+		s.route(working, stages.Run(working, s.runner, decoded), writes, failures)
+		if s.runner.Err() != nil {
+			abort(kafka.ErrAborted)
+		}
+	})
 	steps.Go(func() { _ = s.sink.Run(working, writes) }) // It fails only by being abandoned.
 	steps.Go(func() { s.writeDeadLetters(working, failures) })
 	steps.Go(func() { s.erasures.Follow(working) })
@@ -158,7 +166,8 @@ func (s *Service) Run(ctx context.Context) error {
 		defer stop()
 		steps.Go(func() { s.job.Adapter.Run(adapting, s.trainerHost(consumer)) })
 	}
-	return consumer.Run(ctx, messages)
+	err = consumer.Run(ctx, messages)
+	return cmp.Or(s.runner.Err(), err)
 }
 
 // prepare runs before the group is joined, so that a replica that cannot work takes no partitions.
@@ -171,6 +180,7 @@ func (s *Service) prepare(ctx context.Context) (*kafka.Consumer, error) {
 	if _, err := s.cluster.Partitions(ctx, options.Topics...); errors.Is(err, kafka.ErrNoTopic) {
 		return nil, err // Said before any wait for the search server.
 	}
+	s.cluster.WarnIfFragile(ctx, s.config.Kafka.DeadLetterTopic, s.config.Topics.Names())
 	if err := s.sink.Prepare(ctx); err != nil {
 		return nil, err
 	}

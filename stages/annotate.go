@@ -8,8 +8,11 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cenkalti/backoff/v4"
+
 	"factmill/document"
 	"factmill/stages/batch"
+	"factmill/stages/segment"
 )
 
 // serveModel is one model worker.
@@ -30,7 +33,8 @@ func (f *flow) serveModel(ctx context.Context) {
 }
 
 // annotate halves a batch that fails. That gets past a lack of memory, and
-// narrows any other fault to a sentence, which fails only its own document.
+// narrows any other fault to a sentence, which fails only its own document
+// unless the model is broken.
 func (f *flow) annotate(ctx context.Context, b batch.Batch[sentence]) {
 	b = slices.DeleteFunc(slices.Clone(b), func(entry batch.Entry[sentence]) bool { return entry.Value.job.err() != nil })
 	if len(b) == 0 || ctx.Err() != nil {
@@ -43,9 +47,14 @@ func (f *flow) annotate(ctx context.Context, b batch.Batch[sentence]) {
 	err := f.call(modelStage, func() error { return b[0].Value.job.model.Annotate(sentences) })
 	switch {
 	case err == nil:
-		f.failures.Store(0)
 	case len(b) == 1:
-		f.failures.Add(1)
+		if broken := f.probe(ctx, b[0].Value.job.model); ctx.Err() != nil {
+			return
+		} else if broken != nil {
+			f.broken.CompareAndSwap(nil, new(fmt.Errorf("the model is broken, and fails even on a sound sentence: %w", broken)))
+			f.abandon()
+			return
+		}
 		b[0].Value.job.fail(fmt.Errorf("sentence %d: %w", b[0].Value.index+1, err))
 	default:
 		f.metrics.splits.Inc()
@@ -53,6 +62,17 @@ func (f *flow) annotate(ctx context.Context, b batch.Batch[sentence]) {
 		f.annotate(ctx, b[:len(b)/2])
 		f.annotate(ctx, b[len(b)/2:])
 	}
+}
+
+// probe tells a document's fault from the model's, such as the loss of its GPU.
+// It tries more than once, since another worker may hold the memory for a moment.
+func (r *Runner) probe(ctx context.Context, model Model) error {
+	const retries = 3
+	return backoff.Retry(func() error {
+		sound := &document.Document{Text: "Ana Silva was born in Porto."}
+		segment.Document(sound)
+		return r.call(modelStage, func() error { return model.Annotate(sound.Sentences) })
+	}, backoff.WithContext(backoff.WithMaxRetries(backoff.NewExponentialBackOff(), retries), ctx))
 }
 
 // call times one call of a stage, and turns its panic into an error.

@@ -19,6 +19,8 @@ type double struct {
 	memory int
 	// duration is how long a call takes.
 	duration func() time.Duration
+	// fails, if set, says whether the call with this number does, as every one would after the loss of a GPU.
+	fails func(call int) bool
 
 	mu                   sync.Mutex
 	batches              []int
@@ -37,6 +39,7 @@ func (*double) Cost(s *document.Sentence) int {
 func (m *double) Annotate(sentences []*document.Sentence) error {
 	m.mu.Lock()
 	m.batches = append(m.batches, len(sentences))
+	call := len(m.batches)
 	m.running++
 	m.mostRunning = max(m.mostRunning, m.running)
 	var duration time.Duration
@@ -49,6 +52,9 @@ func (m *double) Annotate(sentences []*document.Sentence) error {
 	m.running--
 	m.mu.Unlock()
 
+	if m.fails != nil && m.fails(call) {
+		return errors.New("CUDA error")
+	}
 	if m.memory > 0 && len(sentences) > m.memory {
 		return errors.New("out of memory")
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 // Each is Run for iterators. Leaving the loop early abandons what is in flight.
-// If ctx ends, the results stop short, and the caller should look at ctx.Err.
+// If ctx ends or the model breaks, the results stop short: look at ctx.Err and the runner's Err.
 func Each[A any](ctx context.Context, r *Runner, items iter.Seq[Item[A]]) iter.Seq[Item[A]] {
 	return func(yield func(Item[A]) bool) {
 		ctx, stop := context.WithCancel(ctx)

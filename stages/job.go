@@ -20,8 +20,11 @@ type job struct {
 	failure     atomic.Pointer[error]
 
 	// The window's lock guards these.
-	bytes int
-	done  bool
+	bytes, weight int
+	keys          []string
+	// obstacles counts what keeps the job from leaving: its own analysis, and the job before it under each key.
+	obstacles int
+	followers []*job
 }
 
 // fail keeps the first error.

@@ -7,19 +7,24 @@ import (
 	"time"
 
 	"factmill/config"
+	"factmill/document"
 	"factmill/stages/batch"
 )
 
 // Run analyses the items from in, and sends each one out exactly once, in
-// input order. It stops reading in while its queue is full, so a slow reader of
-// the output holds back the input.
+// input order unless Options.OrderBy loosens that. It stops reading in while its
+// queue is full, so a slow reader of the output holds back the input.
 //
 // Closing in drains the runner and then closes the output. Ending ctx abandons
 // what is in flight: the output closes as soon as the calls in progress return.
+// A model that breaks does the same, fails no document, and sets the runner's Err.
 // A Runner serves one Run at a time; another may start once the output is closed.
 func Run[A any](ctx context.Context, r *Runner, in <-chan Item[A]) <-chan Item[A] {
 	out := make(chan Item[A])
-	f := start(ctx, r)
+	ctx, abandon := context.WithCancel(ctx)
+	f := start(ctx, r, abandon)
+	// This is never called off: a shutdown must wake every waiter, whichever ends first.
+	context.AfterFunc(ctx, f.window.wake)
 	f.running.Go(func() {
 		defer f.closeInput()
 		for f.window.awaitRoom(ctx) {
@@ -37,16 +42,16 @@ func Run[A any](ctx context.Context, r *Runner, in <-chan Item[A]) <-chan Item[A
 	})
 	go func() {
 		defer close(out)
+		defer abandon()
 		defer f.window.discard()
 		defer f.running.Wait()
-		defer context.AfterFunc(ctx, f.window.wake)()
-		for j := f.window.awaitOldest(ctx); j != nil; j = f.window.awaitOldest(ctx) {
+		for j := f.window.awaitNext(ctx); j != nil; j = f.window.awaitNext(ctx) {
 			ack, _ := j.ack.(A)    // fails only for a nil interface, whose zero value is right
 			outcome := j.outcome() // now, because the receiver may change the document
 			select {
 			case out <- Item[A]{Document: j.document, Ack: ack, Err: j.err(), Admitted: j.admitted}:
 				r.metrics.delivered(j, outcome)
-				f.window.dropOldest()
+				f.window.drop(j)
 			case <-ctx.Done():
 			}
 		}
@@ -63,12 +68,15 @@ type flow struct {
 	sentences *batch.Queue[sentence]
 	annotated chan *job
 	running   sync.WaitGroup
+	abandon   func()
 }
 
-func start(ctx context.Context, r *Runner) *flow {
-	textWorkers := runtime.GOMAXPROCS(0)
+func start(ctx context.Context, r *Runner, abandon func()) *flow {
+	r.broken.Store(nil)
+	textWorkers := runtime.GOMAXPROCS(0) + longDocuments // so that the long ones never take them all
 	f := &flow{
 		Runner:    r,
+		abandon:   abandon,
 		window:    newWindow(r.metrics),
 		admitted:  make(chan *job, textWorkers),
 		sentences: batch.NewQueue[sentence](batch.Limits{}),
@@ -109,12 +117,20 @@ func each(ctx context.Context, jobs <-chan *job, work func(*job)) {
 func (f *flow) admit(j *job) {
 	j.admitted = time.Now()
 	j.waiting = j.admitted
-	f.window.push(j)
+	f.window.push(j, f.orderKeys(j.document))
 	if j.document == nil || j.document.Deleted || j.err() != nil {
 		f.complete(j)
 		return
 	}
 	f.admitted <- j
+}
+
+// orderKeys gives all documents the same key where the whole order is to be kept.
+func (f *flow) orderKeys(doc *document.Document) []string {
+	if f.options.OrderBy == nil || doc == nil {
+		return []string{""}
+	}
+	return f.options.OrderBy(doc)
 }
 
 func (f *flow) closeInput() {

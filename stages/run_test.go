@@ -189,7 +189,7 @@ func TestWorkersRunSideBySide(t *testing.T) {
 	})
 }
 
-func TestStalledNoticesAHungCallAndABrokenModel(t *testing.T) {
+func TestStalledNoticesAHungCall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		model := &double{duration: func() time.Duration { return time.Hour }}
 		r := newTestRunner(t, Options{Model: model}, 1, config.Batch{})
@@ -199,11 +199,6 @@ func TestStalledNoticesAHungCallAndABrokenModel(t *testing.T) {
 			t.Errorf("a hung model gave %v", err)
 		}
 		collect(out)
-		collect(Run(t.Context(), r, queued(slices.Repeat([]string{"poison\n"}, brokenAfter)...)))
-		if err := r.Stalled(time.Minute); err == nil || !strings.Contains(err.Error(), "failed on the last 100") {
-			t.Errorf("a broken model gave %v", err)
-		}
-		collect(Run(t.Context(), r, queued("a\n")))
 		if err := r.Stalled(time.Minute); err != nil {
 			t.Errorf("a working model gave %v", err)
 		}
@@ -238,7 +233,7 @@ factmill_stage_queue_bytes 0
 		}
 		stats := r.Stats()
 		if stats.Batches != 1 || stats.Sentences != 2 || stats.Tokens != 6 || stats.Padding != 2 ||
-			stats.Stages[2] != (StageStats{Name: "model", Compute: 3 * time.Second}) {
+			stats.Stages[2] != (StageStats{Name: "model", Compute: 4 * time.Second}) { // the batch, its halves and the probe
 			t.Errorf("got %+v", stats)
 		}
 		if r.Workers() != 4 || r.Batch().Tokens != 16384 {

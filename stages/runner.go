@@ -47,6 +47,8 @@ type Options struct {
 	Model Model
 	// Adapted, if set, returns the model for a domain's next document, or nil for Model. It must not block.
 	Adapted func(domain string) Model
+	// OrderBy, if set, lets a document pass the earlier ones with which it shares none of these keys.
+	OrderBy func(*document.Document) []string
 	// Batched, if set, is called after each batch.
 	Batched func()
 	// Device is where the model runs, "cpu" or "cuda:N". It selects the defaults.
@@ -64,8 +66,7 @@ type Runner struct {
 	prepare, finish []textStage
 	metrics         *metrics
 	activity        activity
-	// failures counts the documents that the model has failed since it last worked.
-	failures atomic.Int64
+	broken          atomic.Pointer[error]
 
 	mu    sync.Mutex
 	batch config.Batch
@@ -132,16 +133,17 @@ func (r *Runner) follow(apply func(config.Batch)) {
 	apply(r.batch)
 }
 
-// brokenAfter is how many documents in a row must fail for the fault to be the model's.
-const brokenAfter = 100
+// Err says why the last Run ended early, if that was because the model broke.
+func (r *Runner) Err() error {
+	if err := r.broken.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
 
-// Stalled returns an error if one call of a stage has been running for longer
-// than limit, or if the model fails on everything, as after the loss of a GPU.
+// Stalled returns an error if one call of a stage has been running for longer than limit.
 // An idle runner, or one whose output is not being read, is not stalled.
 func (r *Runner) Stalled(limit time.Duration) error {
-	if failures := r.failures.Load(); failures >= brokenAfter {
-		return fmt.Errorf("the model has failed on the last %d documents; restart the service and replay the dead letters", failures)
-	}
 	if stage, age := r.activity.oldest(); age > limit {
 		return fmt.Errorf("the %s stage has been stuck in one call for %s; restart the service", stage, age.Round(time.Second))
 	}

@@ -8,21 +8,28 @@ import (
 	"factmill/document"
 )
 
-// window holds every document between input and output, in input order. All
-// the runner's other queues hold only parts of these, so it bounds them all.
+// longDocuments is how many documents it takes to fill the window, however long they are.
+// Fewer leave room for short ones to pass.
+const longDocuments = 3
+
+// window holds every document between input and output. All the runner's
+// other queues hold only parts of these, so it bounds them all.
 type window struct {
 	metrics *metrics
 
 	mu      sync.Mutex
 	changed sync.Cond
-	jobs    []*job
-	bytes   int
-	limits  config.Batch
-	closed  bool
+	// last has the latest job under each key, and ready the jobs that may leave, in turn.
+	last  map[string]*job
+	ready []*job
+	// weight is bytes, with each long document counted at its share of the limit.
+	jobs, bytes, weight int
+	limits              config.Batch
+	closed              bool
 }
 
 func newWindow(m *metrics) *window {
-	w := &window{metrics: m}
+	w := &window{metrics: m, last: map[string]*job{}}
 	w.changed.L = &w.mu
 	return w
 }
@@ -32,28 +39,41 @@ func newWindow(m *metrics) *window {
 func (w *window) awaitRoom(ctx context.Context) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for ctx.Err() == nil && (len(w.jobs) >= w.limits.QueueDocuments || w.bytes >= int(w.limits.QueueBytes)) {
+	for ctx.Err() == nil && (w.jobs >= w.limits.QueueDocuments || w.weight >= int(w.limits.QueueBytes)) {
 		w.changed.Wait()
 	}
 	return ctx.Err() == nil
 }
 
-// awaitOldest blocks until the oldest document is done, and returns it. It
+// awaitNext blocks until a document may leave, and returns it. It
 // returns nil once the window is closed and empty, or ctx ends.
-func (w *window) awaitOldest(ctx context.Context) *job {
+func (w *window) awaitNext(ctx context.Context) *job {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for ctx.Err() == nil && (len(w.jobs) > 0 || !w.closed) {
-		if len(w.jobs) > 0 && w.jobs[0].done {
-			return w.jobs[0]
+	for ctx.Err() == nil && (w.jobs > 0 || !w.closed) {
+		if len(w.ready) > 0 {
+			j := w.ready[0]
+			w.ready[0], w.ready = nil, w.ready[1:]
+			return j
 		}
 		w.changed.Wait()
 	}
 	return nil
 }
 
-func (w *window) push(j *job) {
-	w.change(func() { w.jobs = append(w.jobs, j) })
+// push admits a job, which will leave after the earlier ones with any of its keys.
+func (w *window) push(j *job, keys []string) {
+	w.change(func() {
+		w.jobs++
+		j.keys, j.obstacles = keys, 1
+		for _, key := range keys {
+			if before := w.last[key]; before != nil && before != j {
+				before.followers = append(before.followers, j)
+				j.obstacles++
+			}
+			w.last[key] = j
+		}
+	})
 	w.weigh(j)
 }
 
@@ -62,18 +82,32 @@ func (w *window) push(j *job) {
 func (w *window) weigh(j *job) {
 	bytes := textBytes(j.document)
 	w.change(func() {
-		w.bytes += bytes - j.bytes
-		j.bytes = bytes
+		weight := min(bytes, int(w.limits.QueueBytes)/longDocuments+1)
+		w.bytes, w.weight = w.bytes+bytes-j.bytes, w.weight+weight-j.weight
+		j.bytes, j.weight = bytes, weight
 	})
 }
 
-func (w *window) markDone(j *job) { w.change(func() { j.done = true }) }
+func (w *window) markDone(j *job) { w.change(func() { w.clearObstacle(j) }) }
 
-func (w *window) dropOldest() {
+func (w *window) clearObstacle(j *job) {
+	if j.obstacles--; j.obstacles == 0 {
+		w.ready = append(w.ready, j)
+	}
+}
+
+// drop gives up the room of a job that has left.
+func (w *window) drop(j *job) {
 	w.change(func() {
-		w.bytes -= w.jobs[0].bytes
-		w.jobs[0] = nil
-		w.jobs = w.jobs[1:]
+		w.jobs, w.bytes, w.weight = w.jobs-1, w.bytes-j.bytes, w.weight-j.weight
+		for _, key := range j.keys {
+			if w.last[key] == j {
+				delete(w.last, key)
+			}
+		}
+		for _, follower := range j.followers {
+			w.clearObstacle(follower)
+		}
 	})
 }
 
@@ -82,7 +116,7 @@ func (w *window) setLimits(limits config.Batch) { w.change(func() { w.limits = l
 func (w *window) close() { w.change(func() { w.closed = true }) }
 
 // discard forgets what a cancelled run left behind.
-func (w *window) discard() { w.change(func() { w.jobs, w.bytes = nil, 0 }) }
+func (w *window) discard() { w.change(func() { w.last, w.ready, w.jobs, w.bytes = nil, nil, 0, 0 }) }
 
 // wake makes the waiters look at their context again.
 func (w *window) wake() { w.change(func() {}) }
@@ -91,7 +125,7 @@ func (w *window) change(apply func()) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	apply()
-	w.metrics.queuedDocuments.Set(float64(len(w.jobs)))
+	w.metrics.queuedDocuments.Set(float64(w.jobs))
 	w.metrics.queuedBytes.Set(float64(w.bytes))
 	w.changed.Broadcast()
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
+	"golang.org/x/sync/semaphore"
 )
 
 const (
@@ -27,6 +28,9 @@ var (
 	errPartitionsAdded = errors.New("partitions were added")
 )
 
+// ErrCannotLead is behind the error of a member whose Options.Lead failed.
+var ErrCannotLead = errors.New("cannot lead")
+
 // assignment is one set of partitions, for as long as this member holds it.
 // Nothing carries over to the next, so a late Done cannot move an offset that
 // now belongs to another member.
@@ -40,12 +44,16 @@ type assignment struct {
 	// committed belongs to the goroutine of serve and finish, the only one that commits.
 	committed offsets
 
-	sent    sync.WaitGroup
-	revoked atomic.Bool
+	unpacking *semaphore.Weighted
+	sent      sync.WaitGroup
+	revoked   atomic.Bool
 }
 
 func newAssignment(c *Consumer, group *kafkago.Generation, topics []string, shared map[string]int) *assignment {
-	a := &assignment{consumer: c, group: group, topics: topics, shared: shared, trackers: map[Partition]*tracker{}, committed: offsets{}}
+	a := &assignment{
+		consumer: c, group: group, topics: topics, shared: shared,
+		trackers: map[Partition]*tracker{}, committed: offsets{}, unpacking: semaphore.NewWeighted(unpackers),
+	}
 	for topic, partitions := range group.Assignments {
 		for _, given := range partitions {
 			p := Partition{topic, given.ID}
@@ -71,9 +79,11 @@ func (a *assignment) run(ctx context.Context, out chan<- *Message) error {
 		working, stop := context.WithCancelCause(ctx)
 		defer context.AfterFunc(lease, func() { stop(nil) })()
 		a.serve(working, stop, out)
-		a.finish(lease)
+		if !errors.Is(context.Cause(ctx), ErrAborted) {
+			a.finish(lease)
+		}
 		reason := context.Cause(working)
-		if ctx.Err() == nil && !errors.Is(reason, errReachedEnd) && !errors.Is(reason, errTopicsChanged) {
+		if ctx.Err() == nil && !errors.Is(reason, errReachedEnd) && !errors.Is(reason, errTopicsChanged) && !errors.Is(reason, ErrCannotLead) {
 			ended <- nil
 			return
 		}
@@ -88,8 +98,12 @@ func (a *assignment) serve(ctx context.Context, stop context.CancelCauseFunc, ou
 	var workers sync.WaitGroup
 	var from map[Partition]int64
 	if lead := a.consumer.options.Lead; lead != nil && len(a.trackers) > 0 {
-		var term func(context.Context)
-		from, term = lead()
+		own, term, err := lead()
+		if err != nil {
+			stop(fmt.Errorf("%w: %w", ErrCannotLead, err))
+			return
+		}
+		from = own
 		workers.Go(func() { term(ctx) })
 	}
 	for p, offset := range a.committed {

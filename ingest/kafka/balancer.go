@@ -12,6 +12,7 @@ import (
 // balancers start afresh for each topic, so one replica would get every topic
 // that has a single partition.
 type balancer struct {
+	protocol string
 	// sole gives a member every partition that it can take, so that one member has all.
 	sole bool
 
@@ -20,7 +21,7 @@ type balancer struct {
 	shared map[string]int
 }
 
-func (*balancer) ProtocolName() string      { return "roundrobin" }
+func (b *balancer) ProtocolName() string    { return b.protocol }
 func (*balancer) UserData() ([]byte, error) { return nil, nil }
 
 // AssignGroups runs on the group's leader only.

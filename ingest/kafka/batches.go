@@ -1,124 +1,204 @@
 package kafka
 
 import (
+	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
+	"fmt"
+	"hash/crc32"
 	"io"
 	"time"
 
 	"github.com/segmentio/kafka-go/protocol"
-	"github.com/segmentio/kafka-go/protocol/fetch"
+
+	"factmill/config"
 )
 
-// rawFetch is a fetch whose reply keeps its batches as bytes. kafka-go's own
-// decoding drops the time that a LogAppendTime broker gives a batch.
-type rawFetch struct {
-	*fetch.Request
-	version int16
-}
-
-type rawReply struct {
-	ThrottleTimeMs int32 `kafka:"min=v1,max=v11"`
-	ErrorCode      int16 `kafka:"min=v7,max=v11"`
-	SessionID      int32 `kafka:"min=v7,max=v11"`
-	Topics         []struct {
-		Topic      string         `kafka:"min=v0,max=v11"`
-		Partitions []rawPartition `kafka:"min=v0,max=v11"`
-	} `kafka:"min=v0,max=v11"`
-}
-
-type rawPartition struct {
-	Partition            int32                       `kafka:"min=v0,max=v11"`
-	ErrorCode            int16                       `kafka:"min=v0,max=v11"`
-	HighWatermark        int64                       `kafka:"min=v0,max=v11"`
-	LastStableOffset     int64                       `kafka:"min=v4,max=v11"`
-	LogStartOffset       int64                       `kafka:"min=v5,max=v11"`
-	AbortedTransactions  []fetch.ResponseTransaction `kafka:"min=v4,max=v11"`
-	PreferredReadReplica int32                       `kafka:"min=v11,max=v11"`
-	Batches              []byte                      `kafka:"min=v0,max=v11"`
-}
-
-func (*rawReply) ApiKey() protocol.ApiKey { return protocol.Fetch }
-
-// Required is how kafka-go tells a protocol.RawExchanger the broker's versions.
-func (f *rawFetch) Required(versions map[protocol.ApiKey]int16) bool {
-	f.version = versions[protocol.Fetch]
-	return true
-}
-
-// RawExchange has the connection to itself, so the reply needs no correlation id.
-func (f *rawFetch) RawExchange(connection io.ReadWriter) (protocol.Message, error) {
-	if err := protocol.WriteRequest(connection, f.version, 0, clientID, f.Request); err != nil {
-		return nil, err
-	}
-	var header struct{ Size, CorrelationID int32 }
-	if err := binary.Read(connection, binary.BigEndian, &header); err != nil {
-		return nil, err
-	}
-	var body bytes.Buffer
-	if _, err := io.CopyN(&body, connection, int64(header.Size)-4); err != nil {
-		return nil, err
-	}
-	reply := &rawReply{}
-	return reply, protocol.Unmarshal(body.Bytes(), f.version, reply)
-}
-
-// Places in the header of a record batch.
+// Places in the header of a record batch. Those up to magicAt are the same in a message of Kafka 0.10.
 const (
 	lengthAt, lengthEnd = 8, 12
+	magicAt             = 16
+	checksumAt          = 17
 	attributesAt        = 21
+	lastOffsetDeltaAt   = 23
+	firstTimestampAt    = 27
 	maxTimestampAt      = 35
-	logAppendTimeBit    = 1 << 3
+	producerAt          = 43
+	countAt             = 57
+	recordsAt           = 61
+
+	logAppendTime protocol.Attributes = 1 << 3
 )
 
-// decoded returns the partition with its whole batches. The broker may cut the last one short.
-func (p rawPartition) decoded() (fetch.ResponsePartition, error) {
-	decoded := fetch.ResponsePartition{ErrorCode: p.ErrorCode, HighWatermark: p.HighWatermark, AbortedTransactions: p.AbortedTransactions}
-	stream := &protocol.RecordStream{}
-	for rest := p.Batches; len(rest) >= lengthEnd; {
-		size := lengthEnd + int(binary.BigEndian.Uint32(rest[lengthAt:]))
-		if size > len(rest) {
+// keptBytes is how much of a key or value is read: enough for the decoder to see that it is too large.
+const keptBytes = config.MaxRecordBytes + 1
+
+var (
+	errDamaged = errors.New("a record batch is damaged")
+	castagnoli = crc32.MakeTable(crc32.Castagnoli)
+)
+
+// batch is a record batch as the broker sent it. A few kilobytes can unpack to
+// gigabytes, so it stays packed, and its records are read one at a time.
+type batch []byte
+
+// splitBatches returns the whole batches of a reply. The broker may cut the last one short.
+func splitBatches(raw []byte) (batches []batch, err error) {
+	for len(raw) >= lengthEnd {
+		size := lengthEnd + int(binary.BigEndian.Uint32(raw[lengthAt:]))
+		if size > len(raw) {
 			break
 		}
-		batch, err := decodeBatch(rest[:size])
-		if err != nil && len(stream.Records) == 0 {
-			return decoded, err
-		} else if err != nil {
+		b := batch(raw[:size])
+		if !b.isSound() && len(batches) == 0 {
+			return nil, errDamaged
+		} else if !b.isSound() {
 			break // The next fetch starts with this batch, and reports it.
 		}
-		stream.Records, rest = append(stream.Records, batch), rest[size:]
-		decoded.RecordSet.Records = stream
+		batches, raw = append(batches, b), raw[size:]
 	}
-	return decoded, nil
+	return batches, nil
 }
 
-func decodeBatch(raw []byte) (protocol.RecordReader, error) {
+func (b batch) isSound() bool {
+	return len(b) > magicAt && (b.isLegacy() ||
+		len(b) >= recordsAt && crc32.Checksum(b[attributesAt:], castagnoli) == binary.BigEndian.Uint32(b[checksumAt:]))
+}
+
+// isLegacy is true of what was written before Kafka 0.11.
+func (b batch) isLegacy() bool { return b[magicAt] < 2 }
+
+func (b batch) int64At(at int) int64 { return int64(binary.BigEndian.Uint64(b[at:])) }
+
+func (b batch) baseOffset() int64 { return b.int64At(0) }
+
+func (b batch) producer() int64 { return b.int64At(producerAt) }
+
+// lastOffset counts the records that compaction has removed too.
+func (b batch) lastOffset() int64 {
+	if b.isLegacy() {
+		return b.baseOffset()
+	}
+	return b.baseOffset() + int64(binary.BigEndian.Uint32(b[lastOffsetDeltaAt:]))
+}
+
+func (b batch) attributes() protocol.Attributes {
+	if b.isLegacy() {
+		return protocol.Attributes(0)
+	}
+	return protocol.Attributes(binary.BigEndian.Uint16(b[attributesAt:]))
+}
+
+// each visits the records, without their topic and partition, and stops at visit's first error.
+func (b batch) each(visit func(Stored) error) error {
+	if b.isLegacy() {
+		return b.eachLegacy(visit)
+	}
+	var unpacked io.Reader = bytes.NewReader(b[recordsAt:])
+	if compression := b.attributes().Compression(); compression != 0 {
+		if compression.Codec() == nil {
+			return fmt.Errorf("a record batch has the unknown compression %d", compression)
+		}
+		unpacker := compression.Codec().NewReader(unpacked)
+		defer unpacker.Close()
+		unpacked = unpacker
+	}
+	in := recordReader{in: bufio.NewReader(unpacked)}
+	for range binary.BigEndian.Uint32(b[countAt:]) {
+		r, sinceFirst := in.record()
+		if in.err != nil {
+			return fmt.Errorf("%w: %w", errDamaged, in.err)
+		}
+		r.Offset, r.Time = b.baseOffset()+r.Offset, timeOf(b.int64At(firstTimestampAt)+sinceFirst)
+		if b.attributes()&logAppendTime != 0 {
+			r.Time = timeOf(b.int64At(maxTimestampAt))
+		}
+		if err := visit(r); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// timeOf is zero for the -1 that a producer may send for "no time".
+func timeOf(milliseconds int64) time.Time {
+	if milliseconds <= 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(milliseconds).UTC()
+}
+
+// recordReader reads the records of a batch. It keeps its first error, and reads nothing after it.
+type recordReader struct {
+	in  *bufio.Reader
+	err error
+}
+
+// record returns an offset and a time that count from the batch's first.
+func (r *recordReader) record() (stored Stored, milliseconds int64) {
+	r.number() // the record's length
+	r.skip(1)  // its attributes
+	milliseconds, stored.Offset = r.number(), r.number()
+	stored.Key, _ = r.field()
+	stored.Value, stored.Cut = r.field()
+	for headers := r.number(); headers > 0 && r.err == nil; headers-- {
+		r.skip(r.number())
+		r.skip(r.number())
+	}
+	return stored, milliseconds
+}
+
+func (r *recordReader) number() (n int64) {
+	if r.err == nil {
+		n, r.err = binary.ReadVarint(r.in)
+	}
+	return n
+}
+
+func (r *recordReader) skip(size int64) {
+	if r.err == nil && size > 0 {
+		_, r.err = r.in.Discard(int(size))
+	}
+}
+
+// field returns a key or value, and how many of its bytes it left out. A null stays nil, which marks a tombstone.
+func (r *recordReader) field() (kept []byte, cut int) {
+	size := r.number()
+	if r.err != nil || size < 0 {
+		return nil, 0
+	}
+	kept = make([]byte, min(size, keptBytes))
+	_, r.err = io.ReadFull(r.in, kept)
+	r.skip(size - int64(len(kept)))
+	return kept, int(size) - len(kept)
+}
+
+// eachLegacy leaves the old formats to kafka-go.
+func (b batch) eachLegacy(visit func(Stored) error) error {
 	var set protocol.RecordSet
-	sized := append(binary.BigEndian.AppendUint32(nil, uint32(len(raw))), raw...)
-	if _, err := set.ReadFrom(bytes.NewBuffer(sized)); err != nil {
-		return nil, err
+	sized := append(binary.BigEndian.AppendUint32(nil, uint32(len(b))), b...)
+	if _, err := set.ReadFrom(bytes.NewBuffer(sized)); err != nil || set.Records == nil {
+		return cmp.Or(err, errDamaged)
 	}
-	stream, _ := set.Records.(*protocol.RecordStream)
-	if stream == nil {
-		return nil, errors.New("a record batch is empty or damaged")
+	for {
+		r, err := set.Records.ReadRecord()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		stored := Stored{Offset: r.Offset}
+		var keyErr, valueErr error
+		stored.Key, keyErr = protocol.ReadAll(r.Key)
+		stored.Value, valueErr = protocol.ReadAll(r.Value)
+		stored.Time = timeOf(r.Time.UnixMilli())
+		if err := cmp.Or(keyErr, valueErr); err != nil {
+			return err
+		}
+		if err := visit(stored); err != nil {
+			return err
+		}
 	}
-	if batch, ok := stream.Records[0].(*protocol.RecordBatch); ok && binary.BigEndian.Uint16(raw[attributesAt:])&logAppendTimeBit != 0 {
-		batch.Records = appendedAt{batch.Records, time.UnixMilli(int64(binary.BigEndian.Uint64(raw[maxTimestampAt:])))}
-	}
-	return stream.Records[0], nil
-}
-
-// appendedAt gives records the broker's time in place of their producer's.
-type appendedAt struct {
-	protocol.RecordReader
-	time time.Time
-}
-
-func (a appendedAt) ReadRecord() (*protocol.Record, error) {
-	r, err := a.RecordReader.ReadRecord()
-	if err == nil {
-		r.Time = a.time
-	}
-	return r, err
 }

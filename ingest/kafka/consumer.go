@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -18,6 +17,9 @@ import (
 type Options struct {
 	Group  string
 	Topics []string
+	// Destination, if set, names where the records go. A member is refused while others
+	// of its group have another, since each destination would get only part of the records.
+	Destination string
 	// Since and Latest place a group in partitions that it has never read. By
 	// default it starts with the oldest record.
 	Since  time.Time
@@ -27,10 +29,14 @@ type Options struct {
 	UntilEnd bool
 	// Lead, if set, gives all partitions to one member, and is called there whenever it gets
 	// them. from overrides the group's offsets. term runs until its context ends, when the partitions may move.
-	Lead func() (from map[Partition]int64, term func(context.Context))
+	// After an error the member leaves the group, so that another leads, and Run returns ErrCannotLead.
+	Lead func() (from map[Partition]int64, term func(context.Context), err error)
 	// Metrics may be nil.
 	Metrics prometheus.Registerer
 }
+
+// ErrAborted, as the cause with which Run's context ends, has the member leave without a drain or a last commit.
+var ErrAborted = errors.New("stopping at once")
 
 // Message is a record that its receiver has to finish.
 type Message struct {
@@ -182,7 +188,7 @@ func (c *Consumer) presentTopics(ctx context.Context) []string {
 
 // consume works through assignments until ctx ends, or an assignment gives a reason to leave the group.
 func (c *Consumer) consume(ctx context.Context, topics []string, out chan<- *Message) error {
-	session, shares := c.cluster.settings.SessionTimeout, &balancer{sole: c.options.Lead != nil}
+	session, shares := c.cluster.settings.SessionTimeout, &balancer{protocol: protocolFor(c.options.Destination), sole: c.options.Lead != nil}
 	group, err := kafkago.NewConsumerGroup(kafkago.ConsumerGroupConfig{
 		ID: c.options.Group, Topics: topics, Brokers: c.cluster.settings.Brokers, Dialer: c.cluster.dialer,
 		GroupBalancers: []kafkago.GroupBalancer{shares},
@@ -193,6 +199,10 @@ func (c *Consumer) consume(ctx context.Context, topics []string, out chan<- *Mes
 		return err
 	}
 	defer leave(group)
+	// member is our id in the last assignment. kafka-go drops it when a join fails.
+	member := ""
+	evicting, stop := context.WithCancel(ctx)
+	defer stop()
 	for {
 		next, err := group.Next(ctx)
 		switch {
@@ -200,30 +210,21 @@ func (c *Consumer) consume(ctx context.Context, topics []string, out chan<- *Mes
 			return nil
 		case errors.Is(err, kafkago.RebalanceInProgress):
 			continue
+		case errors.Is(err, kafkago.InconsistentGroupProtocol):
+			return groupInUse(c.options.Group, c.options.Destination)
 		case errors.Is(err, kafkago.InvalidSessionTimeout):
 			return fmt.Errorf("kafka.session_timeout is %v, which is outside the broker's group.min.session.timeout.ms and group.max.session.timeout.ms", session)
 		}
 		c.failures.Set("join", c.cluster.explain(fmt.Sprintf("join group %q", c.options.Group), err))
 		if err != nil {
+			go c.cluster.evict(evicting, c.options.Group, member)
+			member = ""
 			continue
 		}
+		member = next.MemberID
 		if err := newAssignment(c, next, topics, shares.take()).run(ctx, out); err != nil {
 			return err
 		}
-	}
-}
-
-// leave does not wait for a join that is under way, which can take a whole session timeout.
-func leave(group *kafkago.ConsumerGroup) {
-	left := make(chan struct{})
-	go func() {
-		defer close(left)
-		_ = group.Close()
-	}()
-	select {
-	case <-left:
-	case <-time.After(3 * time.Second):
-		slog.Warn("the group did not see this member leave, and will wait for its session to time out")
 	}
 }
 

@@ -3,13 +3,10 @@ package kafka
 import (
 	"cmp"
 	"context"
-	"errors"
-	"io"
 	"slices"
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
-	"github.com/segmentio/kafka-go/protocol"
 	"github.com/segmentio/kafka-go/protocol/fetch"
 
 	"factmill/document"
@@ -19,7 +16,7 @@ import (
 const (
 	// fetchWait is how long the broker holds a fetch for which there is no record yet.
 	fetchWait = 5 * time.Second
-	// fetchBytes bounds what each partition holds in memory. The broker
+	// fetchBytes bounds what each partition holds in memory, packed. The broker
 	// exceeds it for a single batch that is larger.
 	fetchBytes = 256 << 10
 )
@@ -29,7 +26,12 @@ type Stored struct {
 	record.Record
 	Partition int
 	Offset    int64
+	// Cut counts the bytes that were left out of a value that is too large to use.
+	Cut int
 }
+
+// Size is the length of the value in Kafka.
+func (r Stored) Size() int { return len(r.Value) + r.Cut }
 
 // Position is the record's place, as a document carries it.
 func (r Stored) Position() *document.Position {
@@ -38,18 +40,38 @@ func (r Stored) Position() *document.Position {
 
 // page is the committed records of one stretch of a partition.
 type page struct {
-	records []Stored
-	// next is the offset after the stretch. Markers, aborted records and
-	// compaction leave gaps, so it cannot be told from the records.
-	next      int64
-	highWater int64
+	partition Partition
+	batches   []batch
+	// The stretch runs from first up to next. Markers, aborted records and
+	// compaction leave gaps, so next cannot be told from the records.
+	first, next int64
+	highWater   int64
 }
 
 // before cuts a page off at an offset.
 func (p page) before(end int64) page {
-	p.records = slices.DeleteFunc(p.records, func(r Stored) bool { return r.Offset >= end })
 	p.next = min(p.next, end)
 	return p
+}
+
+// each visits the page's records, and stops at visit's first error.
+func (p page) each(visit func(Stored) error) error {
+	for _, b := range p.batches {
+		if err := p.eachIn(b, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p page) eachIn(b batch, visit func(Stored) error) error {
+	return b.each(func(r Stored) error {
+		if r.Offset < p.first || r.Offset >= p.next {
+			return nil
+		}
+		r.Topic, r.Partition = p.partition.Topic, p.partition.ID
+		return visit(r)
+	})
 }
 
 // fetch goes below kafka-go's readers, which hand out aborted records and
@@ -71,81 +93,28 @@ func (c *Cluster) fetch(ctx context.Context, p Partition, offset int64, wait tim
 	case len(reply.Topics) == 0 || len(reply.Topics[0].Partitions) == 0:
 		fetched.next = offset // A broker that throttles us answers with nothing.
 	default:
-		var partition fetch.ResponsePartition
-		if partition, err = reply.Topics[0].Partitions[0].decoded(); err == nil {
-			fetched, err = committedRecords(p, offset, partition)
-		}
+		fetched, err = committedPage(p, offset, reply.Topics[0].Partitions[0])
 	}
 	return fetched, c.explain("read "+p.String(), err)
 }
 
-// committedRecords keeps the records from offset on that belong to no aborted transaction.
-func committedRecords(p Partition, offset int64, reply fetch.ResponsePartition) (page, error) {
+// committedPage keeps the batches that are no markers and belong to no aborted transaction.
+func committedPage(p Partition, offset int64, reply rawPartition) (page, error) {
 	if reply.ErrorCode != 0 {
 		return page{}, kafkago.Error(reply.ErrorCode)
 	}
-	fetched := page{next: offset, highWater: reply.HighWatermark}
-	stream, _ := reply.RecordSet.Records.(*protocol.RecordStream)
-	if stream == nil {
-		return fetched, nil
-	}
-	// The broker starts with the batch that covers offset, even if compaction has emptied it.
-	fetched.next++
+	batches, err := splitBatches(reply.Batches)
+	fetched := page{partition: p, first: offset, next: offset, highWater: reply.HighWatermark}
 	aborted := newAborts(reply.AbortedTransactions)
-	for _, batch := range stream.Records {
-		records, err := readBatch(p, batch)
-		if err != nil {
-			return page{}, err
-		}
-		wanted := true
-		switch batch := batch.(type) {
-		case *protocol.ControlBatch:
-			wanted = false
-			aborted.end(batch.ProducerID, batch.BaseOffset)
-			fetched.next = max(fetched.next, batch.BaseOffset+1)
-		case *protocol.RecordBatch:
-			wanted = !batch.Attributes.Transactional() || !aborted.covers(batch.ProducerID, batch.BaseOffset)
-			fetched.next = max(fetched.next, batch.BaseOffset+1)
-		}
-		for _, r := range records {
-			fetched.next = max(fetched.next, r.Offset+1)
-			if wanted && r.Offset >= offset {
-				fetched.records = append(fetched.records, r)
-			}
+	for _, b := range batches {
+		switch fetched.next = max(fetched.next, b.lastOffset()+1); {
+		case b.attributes().Control():
+			aborted.end(b.producer(), b.baseOffset())
+		case !b.attributes().Transactional() || !aborted.covers(b.producer(), b.baseOffset()):
+			fetched.batches = append(fetched.batches, b)
 		}
 	}
-	return fetched, nil
-}
-
-func readBatch(p Partition, batch protocol.RecordReader) ([]Stored, error) {
-	var records []Stored
-	for {
-		r, err := batch.ReadRecord()
-		if errors.Is(err, io.EOF) {
-			return records, nil
-		} else if err != nil {
-			return nil, err
-		}
-		key, keyErr := take(r.Key)
-		value, valueErr := take(r.Value)
-		if err := errors.Join(keyErr, valueErr); err != nil {
-			return nil, err
-		}
-		stored := Stored{record.Record{Topic: p.Topic, Key: key, Value: value}, p.ID, r.Offset}
-		if r.Time.UnixMilli() > 0 { // A producer may send -1 for "no time".
-			stored.Time = r.Time.UTC()
-		}
-		records = append(records, stored)
-	}
-}
-
-// take copies bytes out of kafka-go's pooled buffers. A null stays nil, which marks a tombstone.
-func take(b protocol.Bytes) ([]byte, error) {
-	if b == nil {
-		return nil, nil
-	}
-	data, err := protocol.ReadAll(b)
-	return data, errors.Join(err, b.Close())
+	return fetched, err
 }
 
 // aborts has the first offsets of each producer's aborted transactions, in order.

@@ -2,11 +2,14 @@ package kafka
 
 import (
 	"container/list"
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/protocol"
@@ -22,14 +25,12 @@ func TestThePositionIsTheOldestUnfinishedOffset(t *testing.T) {
 	var entries []*list.Element
 	for range 5000 {
 		if len(entries) == 0 || random.IntN(3) == 0 {
-			var p page
 			for range random.IntN(4) {
 				next += 1 + random.Int64N(3) // Offsets have gaps.
-				p.records, offsets = append(p.records, Stored{Offset: next - 1}), append(offsets, next-1)
+				entries, offsets = append(entries, l.open(Stored{Offset: next - 1}, time.Now())), append(offsets, next-1)
 			}
 			next += random.Int64N(2)
-			p.next = next
-			entries = append(entries, l.open(p)...)
+			l.reach(next)
 		} else {
 			i := random.IntN(len(entries))
 			l.finish(entries[i])
@@ -47,6 +48,31 @@ type simulatedBatch struct {
 	producer   int64 // 0 outside a transaction
 	marker     bool
 	offsets    []int64
+}
+
+// encode gives each record a null key, a null value and one header.
+func (b simulatedBatch) encode() []byte {
+	raw, attributes := make([]byte, recordsAt), protocol.Attributes(0)
+	for _, offset := range b.offsets {
+		for _, number := range []int64{8, 0, 0, offset - b.base, -1, -1, 1, 0, -1} {
+			raw = binary.AppendVarint(raw, number)
+		}
+	}
+	if b.producer != 0 {
+		attributes = protocol.Transactional
+	}
+	if b.marker {
+		attributes |= protocol.Control
+	}
+	raw[magicAt] = 2
+	binary.BigEndian.PutUint64(raw, uint64(b.base))
+	binary.BigEndian.PutUint32(raw[lengthAt:], uint32(len(raw)-lengthEnd))
+	binary.BigEndian.PutUint16(raw[attributesAt:], uint16(attributes))
+	binary.BigEndian.PutUint32(raw[lastOffsetDeltaAt:], uint32(b.last-b.base))
+	binary.BigEndian.PutUint64(raw[producerAt:], uint64(b.producer))
+	binary.BigEndian.PutUint32(raw[countAt:], uint32(len(b.offsets)))
+	binary.BigEndian.PutUint32(raw[checksumAt:], crc32.Checksum(raw[attributesAt:], castagnoli))
+	return raw
 }
 
 type simulatedAbort struct{ producer, first, marker int64 }
@@ -85,31 +111,17 @@ func simulateLog(random *rand.Rand) (log []simulatedBatch, aborted []simulatedAb
 }
 
 // simulateFetch answers as a broker does: whole batches, and the aborted transactions that overlap them.
-func simulateFetch(log []simulatedBatch, aborted []simulatedAbort, offset int64, count int) (reply fetch.ResponsePartition) {
+func simulateFetch(log []simulatedBatch, aborted []simulatedAbort, offset int64, count int) (reply rawPartition) {
 	log = log[slices.IndexFunc(log, func(b simulatedBatch) bool { return b.last >= offset }):]
 	log = log[:min(count, len(log))]
-	stream := &protocol.RecordStream{}
 	for _, b := range log {
-		var records []protocol.Record
-		for _, offset := range b.offsets {
-			records = append(records, protocol.Record{Offset: offset})
-		}
-		batch := protocol.RecordBatch{BaseOffset: b.base, ProducerID: b.producer, Records: protocol.NewRecordReader(records...)}
-		if b.producer != 0 {
-			batch.Attributes = protocol.Transactional
-		}
-		if b.marker {
-			stream.Records = append(stream.Records, new(protocol.ControlBatch(batch)))
-		} else {
-			stream.Records = append(stream.Records, &batch)
-		}
+		reply.Batches = append(reply.Batches, b.encode()...)
 	}
 	for _, a := range aborted {
 		if a.marker >= offset && a.first <= log[len(log)-1].last {
 			reply.AbortedTransactions = append(reply.AbortedTransactions, fetch.ResponseTransaction{ProducerID: a.producer, FirstOffset: a.first})
 		}
 	}
-	reply.RecordSet.Records = stream
 	return reply
 }
 
@@ -121,12 +133,12 @@ func TestFetchesYieldExactlyTheCommittedRecords(t *testing.T) {
 		want = slices.DeleteFunc(want, func(visible int64) bool { return visible < offset })
 		var got []int64
 		for offset < end {
-			fetched, err := committedRecords(Partition{}, offset, simulateFetch(log, aborted, offset, 1+random.IntN(5)))
+			fetched, err := committedPage(Partition{}, offset, simulateFetch(log, aborted, offset, 1+random.IntN(5)))
 			if err != nil || fetched.next <= offset || fetched.next > end {
 				t.Fatalf("seed %d: went from offset %d to %d of %d: %v", seed, offset, fetched.next, end, err)
 			}
-			for _, r := range fetched.records {
-				got = append(got, r.Offset)
+			if err := fetched.each(func(r Stored) error { got = append(got, r.Offset); return nil }); err != nil {
+				t.Fatalf("seed %d: %v", seed, err)
 			}
 			offset = fetched.next
 		}

@@ -37,10 +37,10 @@ func (c *Cluster) CheckRead(ctx context.Context, group, topic string) (partition
 }
 
 // CheckWrite tests the permission to write to a topic or, if it is missing, to
-// create it with the given settings. It changes nothing.
-func (c *Cluster) CheckWrite(ctx context.Context, topic string, settings map[string]string) (exists bool, err error) {
+// create it as EnsureTopic would. It changes nothing.
+func (c *Cluster) CheckWrite(ctx context.Context, topic string, settings map[string]string, sources ...string) (exists bool, err error) {
 	if _, err := c.Partitions(ctx, topic); errors.Is(err, ErrNoTopic) {
-		return false, c.createTopic(ctx, topic, settings, true)
+		return false, c.createTopic(ctx, topic, settings, sources, true)
 	} else if err != nil {
 		return false, err
 	}

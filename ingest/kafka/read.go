@@ -1,6 +1,7 @@
 package kafka
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,13 +19,15 @@ func (c *Cluster) Get(ctx context.Context, p Partition, offset int64) (Stored, e
 		return Stored{}, gone
 	}
 	fetched, err := c.fetch(ctx, p, offset, 0)
-	switch {
-	case err != nil && !errors.Is(err, kafkago.OffsetOutOfRange):
+	if err != nil && !errors.Is(err, kafkago.OffsetOutOfRange) {
 		return Stored{}, err
-	case len(fetched.records) == 0 || fetched.records[0].Offset != offset:
-		return Stored{}, gone
 	}
-	return fetched.records[0], nil
+	var found Stored
+	err = fetched.before(offset + 1).each(func(r Stored) error {
+		found, gone = r, nil
+		return nil
+	})
+	return found, cmp.Or(err, gone)
 }
 
 // Unread visits the records of a topic that a group has not committed, partition
@@ -53,10 +56,8 @@ func (c *Cluster) Read(ctx context.Context, p Partition, start, end int64, visit
 		if err != nil {
 			return err
 		}
-		for _, r := range fetched.before(end).records {
-			if err := visit(r); err != nil {
-				return err
-			}
+		if err := fetched.before(end).each(visit); err != nil {
+			return err
 		}
 		start = fetched.next
 	}

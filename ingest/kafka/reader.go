@@ -3,11 +3,17 @@ package kafka
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
+	"time"
 
 	"github.com/cenkalti/backoff/v4"
 	kafkago "github.com/segmentio/kafka-go"
 )
+
+// unpackers is how many compressed batches a consumer has open at once. Each holds
+// a codec's buffers and one record, so memory does not grow with the partitions.
+const unpackers = 4
 
 // read sends a partition's records from offset on, until ctx ends or the consumer's end is reached.
 func (a *assignment) read(ctx context.Context, p Partition, offset int64, out chan<- *Message) {
@@ -17,42 +23,71 @@ func (a *assignment) read(ctx context.Context, p Partition, offset int64, out ch
 		offset = start
 	}
 	for {
-		fetched, err := backoff.RetryWithData(func() (page, error) {
+		err := backoff.Retry(func() error {
 			fetched, err := c.nextPage(ctx, p, offset)
+			if err == nil && ctx.Err() == nil {
+				c.failures.Set(activity, nil)
+				offset, err = a.send(ctx, a.trackers[p], fetched, out)
+			}
 			if ctx.Err() == nil {
 				c.failures.Set(activity, err)
 			}
-			return fetched, err
+			return err
 		}, BackOffUntilDone(ctx))
-		if err != nil || !a.send(ctx, a.trackers[p], fetched, out) {
-			return
-		}
-		if offset = fetched.next; c.options.UntilEnd && offset >= c.ends[p] {
+		if err != nil || ctx.Err() != nil || c.options.UntilEnd && offset >= c.ends[p] {
 			return
 		}
 	}
 }
 
-func (a *assignment) send(ctx context.Context, t *tracker, fetched page, out chan<- *Message) bool {
+// send returns the offset to go on from, also after an error.
+func (a *assignment) send(ctx context.Context, t *tracker, fetched page, out chan<- *Message) (next int64, err error) {
 	t.setHighWater(fetched.highWater)
-	for i, entry := range t.open(fetched) {
-		message := &Message{Stored: fetched.records[i], revoked: &a.revoked, done: func() {
-			// A revoked message may have been dropped, and must never count as finished.
-			if !a.revoked.Load() {
-				t.finish(entry)
-			}
-			a.sent.Done()
-		}}
-		a.sent.Add(1)
-		select {
-		case out <- message:
-			a.consumer.metrics.records.WithLabelValues(fetched.records[i].Topic).Inc()
-		case <-ctx.Done():
-			a.sent.Done()
-			return false
+	next, arrived := fetched.first, time.Now()
+	for _, b := range fetched.batches {
+		t.reach(next)
+		err := a.inTurn(ctx, b, func() error {
+			return fetched.eachIn(b, func(r Stored) error {
+				next = r.Offset + 1
+				return a.sendRecord(ctx, t, r, arrived, out)
+			})
+		})
+		if err != nil {
+			return next, fmt.Errorf("cannot read %s from offset %d: %w", fetched.partition, next, err)
 		}
 	}
-	return ctx.Err() == nil
+	t.reach(fetched.next)
+	return fetched.next, nil
+}
+
+// inTurn waits for one of the unpackers if a batch is compressed.
+func (a *assignment) inTurn(ctx context.Context, b batch, read func() error) error {
+	if b.attributes().Compression() != 0 {
+		if err := a.unpacking.Acquire(ctx, 1); err != nil {
+			return err
+		}
+		defer a.unpacking.Release(1)
+	}
+	return read()
+}
+
+func (a *assignment) sendRecord(ctx context.Context, t *tracker, r Stored, arrived time.Time, out chan<- *Message) error {
+	entry := t.open(r, arrived)
+	message := &Message{Stored: r, revoked: &a.revoked, done: func() {
+		// A revoked message may have been dropped, and must never count as finished.
+		if !a.revoked.Load() {
+			t.finish(entry)
+		}
+		a.sent.Done()
+	}}
+	a.sent.Add(1)
+	select {
+	case out <- message:
+		a.consumer.metrics.records.WithLabelValues(r.Topic).Inc()
+	case <-ctx.Done():
+		a.sent.Done()
+	}
+	return ctx.Err()
 }
 
 // nextPage returns the records at offset or, if that is not in the log, an empty page that leads back into it.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"maps"
 	"slices"
 	"strings"
@@ -72,18 +73,48 @@ func (c *Cluster) missing(topic string, counts map[string]int) error {
 	return fmt.Errorf("topic %q %w on %s%s (topics there: %s)", topic, ErrNoTopic, c, hidden, strings.Join(names, ", "))
 }
 
-// EnsureTopic creates a topic that is missing, with the broker's default
-// partitions and replicas and with the given topic settings.
-func (c *Cluster) EnsureTopic(ctx context.Context, topic string, settings map[string]string) error {
+// Replicas returns the most replicas that a partition of any of these topics has. It is 0 if none exists.
+func (c *Cluster) Replicas(ctx context.Context, topics ...string) (most int, err error) {
+	reply, err := c.client.Metadata(ctx, &kafkago.MetadataRequest{})
+	if err != nil {
+		return 0, c.explain("list the topics", err)
+	}
+	for _, topic := range reply.Topics {
+		if slices.Contains(topics, topic.Name) {
+			for _, p := range topic.Partitions {
+				most = max(most, len(p.Replicas))
+			}
+		}
+	}
+	return most, nil
+}
+
+// WarnIfFragile says so if a topic of ours would not outlive a broker's loss, and the source topics would.
+func (c *Cluster) WarnIfFragile(ctx context.Context, topic string, sources []string) {
+	own, _ := c.Replicas(ctx, topic)
+	if wanted, _ := c.Replicas(ctx, sources...); own == 1 && wanted > 1 {
+		slog.Warn("this topic has one replica, so losing its broker would stop the service: add replicas with kafka-reassign-partitions.sh",
+			"topic", topic, "replicas_of_the_source_topics", wanted)
+	}
+}
+
+// EnsureTopic creates a topic that is missing, with the given topic settings and the broker's
+// default partitions. It gets as many replicas as the source topics, since brokers default to one.
+func (c *Cluster) EnsureTopic(ctx context.Context, topic string, settings map[string]string, sources ...string) error {
 	if _, err := c.Partitions(ctx, topic); !errors.Is(err, ErrNoTopic) {
 		return err
 	}
-	return c.createTopic(ctx, topic, settings, false)
+	return c.createTopic(ctx, topic, settings, sources, false)
 }
 
-func (c *Cluster) createTopic(ctx context.Context, topic string, settings map[string]string, dryRun bool) error {
+func (c *Cluster) createTopic(ctx context.Context, topic string, settings map[string]string, sources []string, dryRun bool) error {
 	const brokersDefault = -1
 	request := kafkago.TopicConfig{Topic: topic, NumPartitions: brokersDefault, ReplicationFactor: brokersDefault}
+	if replicas, err := c.Replicas(ctx, sources...); err != nil {
+		return err
+	} else if replicas > 1 {
+		request.ReplicationFactor = replicas
+	}
 	for name, value := range settings {
 		request.ConfigEntries = append(request.ConfigEntries, kafkago.ConfigEntry{ConfigName: name, ConfigValue: value})
 	}

@@ -26,16 +26,19 @@ type entry struct {
 
 func newTracker() *tracker { return &tracker{next: unknown} }
 
-// open enters a page's records, and returns what finish needs for each.
-func (t *tracker) open(p page) []*list.Element {
+// open enters the next record, and returns what finish needs.
+func (t *tracker) open(r Stored, fetched time.Time) *list.Element {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	entries, now := make([]*list.Element, len(p.records)), time.Now()
-	for i, r := range p.records {
-		entries[i] = t.unfinished.PushBack(entry{r.Offset, r.Time, now})
-	}
-	t.next = p.next
-	return entries
+	t.next = r.Offset + 1
+	return t.unfinished.PushBack(entry{r.Offset, r.Time, fetched})
+}
+
+// reach notes that every record before an offset has been entered.
+func (t *tracker) reach(next int64) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.next = next
 }
 
 func (t *tracker) finish(e *list.Element) {

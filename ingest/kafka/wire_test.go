@@ -7,6 +7,7 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -152,6 +153,35 @@ func TestATopicWithLogAppendTimeGivesTheBrokersTime(t *testing.T) {
 		r, err := testCluster(t).Get(t.Context(), Partition{Topic: topic}, 1)
 		if err != nil || r.Time.Equal(producers) != (clock == "CreateTime") || r.Time.Before(start) != (clock == "CreateTime") {
 			t.Errorf("%s: got %v, %v", clock, r.Time, err)
+		}
+	}
+}
+
+// The heap is the whole process's, so this test does not run beside others.
+func TestCompressedRecordsAreUnpackedAsTheyAreTaken(t *testing.T) {
+	const partitions, each, size, allowed = 30, 10, 3 << 20, 100 << 20
+	broker := servertest.NewKafka(t, servertest.Broker)
+	topic := broker.Topic(partitions)
+	for p := range partitions {
+		broker.PutPacked(topic, p, slices.Repeat([]kafkago.Message{{Value: make([]byte, size)}}, each)...)
+	}
+	live := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.GC() // The first only ages what pools hold.
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	before, m := live(), join(t, Options{Group: servertest.Name(), Topics: []string{topic}})
+	for taken := range partitions * each {
+		message := m.next()
+		if message.Done(); len(message.Value) != size {
+			t.Fatalf("record %d has %d bytes", taken, len(message.Value))
+		}
+		if taken%50 == 49 {
+			if held := live() - before; held > allowed {
+				t.Fatalf("after %d records, the consumer holds %d MB", taken, held>>20)
+			}
 		}
 	}
 }

@@ -28,11 +28,19 @@ const (
 
 var (
 	files     = []string{ConfigFile, TokenizerFile, VocabFile, TensorFile}
-	modelName = regexp.MustCompile(`^\w[\w.-]*(/\w[\w.-]*)?$`)
+	modelName = regexp.MustCompile(`^\w[\w.-]*(/\w[\w.-]*)?(@\w[\w.-]*)?$`)
 )
 
+// pinned has the commits of the encoders that the project's models were trained on.
+// A model needs its encoder's very files, which the publisher's next edit would replace.
+var pinned = map[string]string{
+	"sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+	"intfloat/e5-small-v2":                   "ffb93f3bd4047442299a41ebb6fa998a38507c52",
+}
+
 // Locate returns the folder of an encoder, and the hashes of its files. A name
-// that is not a folder is downloaded once. Files must match the hashes that base gives.
+// that is not a folder is downloaded once, at the revision after its "@", else at
+// the pinned one. Files must match the hashes that base gives.
 func Locate(base weights.Base) (string, map[string]string, error) {
 	dir, source := base.Name, ""
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
@@ -44,7 +52,8 @@ func Locate(base weights.Base) (string, map[string]string, error) {
 			return "", nil, fmt.Errorf("no place to keep the encoder (set model.encoder to a folder that holds it): %w", err)
 		}
 		dir = filepath.Join(cache, "factmill", "encoders", strings.ReplaceAll(base.Name, "/", "--"))
-		source = cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co") + "/" + base.Name + "/resolve/main/"
+		name, revision, _ := strings.Cut(base.Name, "@")
+		source = cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co") + "/" + name + "/resolve/" + cmp.Or(revision, pinned[name], "main") + "/"
 	}
 	hashes := map[string]string{}
 	for _, name := range files {

@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -59,6 +60,32 @@ func TestFilesAreFetchedOnceAndCheckedByHash(t *testing.T) {
 	} {
 		if _, _, err := Locate(c.base); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s gave %v, want an error with %q", c.base.Name, err, c.want)
+		}
+	}
+}
+
+func TestTheShippedModelsEncodersAreFetchedAtACommit(t *testing.T) {
+	atCommit := regexp.MustCompile(`^/[\w./-]+/resolve/[0-9a-f]{40}/`)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !atCommit.MatchString(r.URL.Path) {
+			w.WriteHeader(http.StatusNotFound)
+		}
+	}))
+	defer server.Close()
+	t.Setenv("HF_ENDPOINT", server.URL)
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+
+	names := []string{"org/model@" + strings.Repeat("a", 40)}
+	for _, dir := range []string{"", "../causalgf/base"} {
+		manifest, err := weights.ReadManifest(dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		names = append(names, manifest.Encoder.Name)
+	}
+	for _, name := range names {
+		if _, _, err := Locate(weights.Base{Name: name}); err != nil {
+			t.Error(err)
 		}
 	}
 }

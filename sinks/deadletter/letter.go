@@ -55,7 +55,7 @@ type Letter struct {
 
 // For returns a letter that holds a record. Failed completes it.
 func For(r kafka.Stored) Letter {
-	l := Letter{Format: Format, Topic: r.Topic, Partition: r.Partition, Offset: r.Offset, Size: len(r.Value)}
+	l := Letter{Format: Format, Topic: r.Topic, Partition: r.Partition, Offset: r.Offset, Size: r.Size()}
 	if r.Time.Year() <= 9999 { // JSON has no later time, and a producer that sends microseconds gets there.
 		l.Time = r.Time
 	}

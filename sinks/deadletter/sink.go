@@ -2,6 +2,7 @@ package deadletter
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -22,13 +23,14 @@ var topicSettings = map[string]string{"retention.ms": "-1", "retention.bytes": "
 type Sink struct {
 	cluster  *kafka.Cluster
 	topic    string
+	sources  []string
 	producer *kafka.Producer
 	failures kafka.Failures
 }
 
-// New returns a sink without contacting the cluster.
-func New(cluster *kafka.Cluster, topic string) *Sink {
-	return &Sink{cluster: cluster, topic: topic, producer: cluster.Producer(topic)}
+// New returns a sink without contacting the cluster. If it creates the topic, that has the replicas of the sources.
+func New(cluster *kafka.Cluster, topic string, sources ...string) *Sink {
+	return &Sink{cluster: cluster, topic: topic, sources: sources, producer: cluster.Producer(topic)}
 }
 
 // Close releases the sink.
@@ -39,14 +41,20 @@ func (s *Sink) Ready() error { return s.failures.LastingFor(0) }
 
 // Check tests the permission to write letters, or to create their topic. It changes nothing.
 func (s *Sink) Check(ctx context.Context) (exists bool, err error) {
-	return s.cluster.CheckWrite(ctx, s.topic, topicSettings)
+	return s.cluster.CheckWrite(ctx, s.topic, topicSettings, s.sources...)
 }
 
 // Prepare creates the topic if it is missing, and makes sure that we may write
 // to it. It waits for a cluster that is down, and fails on wrong settings.
 func (s *Sink) Prepare(ctx context.Context) error {
 	return backoff.Retry(func() error {
-		err := s.cluster.EnsureTopic(ctx, s.topic, topicSettings)
+		if _, err := s.cluster.Partitions(ctx, s.topic); errors.Is(err, kafka.ErrNoTopic) {
+			// A mistyped source must not leave a topic with too few replicas behind.
+			if _, err := s.cluster.Partitions(ctx, s.sources...); errors.Is(err, kafka.ErrNoTopic) {
+				return backoff.Permanent(err)
+			}
+		}
+		err := s.cluster.EnsureTopic(ctx, s.topic, topicSettings, s.sources...)
 		if err == nil {
 			_, err = s.Check(ctx)
 		}
@@ -71,7 +79,7 @@ func (s *Sink) Write(ctx context.Context, letters []Letter) error {
 }
 
 func (s *Sink) write(ctx context.Context, letters []Letter) error {
-	if err := s.cluster.EnsureTopic(ctx, s.topic, topicSettings); err != nil {
+	if err := s.cluster.EnsureTopic(ctx, s.topic, topicSettings, s.sources...); err != nil {
 		return err
 	}
 	tooLarge, err := s.send(ctx, letters)

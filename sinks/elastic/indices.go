@@ -51,29 +51,11 @@ func (x *Indices) Setup(ctx context.Context) (string, error) {
 		return "", err
 	}
 	for _, k := range allKinds {
-		name := publicAlias(g.prefix, k)
-		template := object{"index_patterns": []string{name + ".*"}, "priority": 200, "version": format, "template": x.definition(k)}
-		err := x.client.call(ctx, func() esapi.Request {
-			return esapi.IndicesPutIndexTemplateRequest{Name: name, Body: body(template)}
-		}, nil)
-		if err != nil {
-			return "", fmt.Errorf("installing the index template %s: %w", name, err)
+		if err := x.installTemplate(ctx, k); err != nil {
+			return "", err
 		}
 	}
 	return g.name, nil
-}
-
-func (x *Indices) definition(k kind) object {
-	return object{
-		"mappings": x.layout.mapping(k),
-		"settings": object{
-			"number_of_shards":     x.search.Shards,
-			"auto_expand_replicas": fmt.Sprintf("0-%d", x.search.Replicas),
-			"codec":                "best_compression",
-			// A deleted row must keep its version for longer than a request that timed out can linger.
-			"gc_deletes": "5m",
-		},
-	}
 }
 
 // chosen reads the catalog, and picks the generation that the settings ask for.
@@ -124,16 +106,6 @@ func (x *Indices) ensure(ctx context.Context, loss onLoss) (generation, error) {
 		aliases = append(aliases, g.goLive()...)
 	}
 	return g, x.updateAliases(ctx, aliases)
-}
-
-func (x *Indices) create(ctx context.Context, g generation, k kind) error {
-	err := x.client.call(ctx, func() esapi.Request {
-		return esapi.IndicesCreateRequest{Index: g.index(k), Body: body(x.definition(k))}
-	}, nil)
-	if err != nil && refused(err).kind != "resource_already_exists_exception" {
-		return fmt.Errorf("creating the index %s: %w", g.index(k), err)
-	}
-	return nil
 }
 
 func (x *Indices) updateAliases(ctx context.Context, actions []object) error {

@@ -47,7 +47,7 @@ func (x *Indices) Generations(ctx context.Context) ([]Generation, error) {
 		}
 		if err := x.client.call(ctx, func() esapi.Request {
 			return esapi.IndicesStatsRequest{Index: indices, Metric: []string{"store"}}
-		}, &stats); err != nil {
+		}, &stats); err != nil && !complainsOf(err, "serverless") { // which tells no sizes
 			return nil, err
 		}
 		described.Documents, described.Bytes = count.Count, stats.All.Primaries.Store.Bytes

@@ -94,10 +94,12 @@ func (s *Sink) Prepare(ctx context.Context) error {
 // trying without limit. It fails only when ctx ends; what was not acknowledged
 // by then is safe to send again.
 func (s *Sink) Run(ctx context.Context, items <-chan sinks.Item) error {
+	var long longWrite
+	defer long.wait()
 	for open := true; open; {
 		var batch []sinks.Item
 		if batch, open = s.gather(ctx, items); len(batch) > 0 {
-			if err := s.write(ctx, batch); err != nil {
+			if err := s.writeBeside(ctx, batch, &long); err != nil {
 				return err
 			}
 		} else if open {
@@ -105,10 +107,11 @@ func (s *Sink) Run(ctx context.Context, items <-chan sinks.Item) error {
 			_ = s.indices.client.health.set(err) // it returns the previous state
 		}
 	}
+	long.wait()
 	return ctx.Err()
 }
 
-// gather returns the next batch, which is empty after an idle spell.
+// gather returns the next batch, which is empty after an idle spell. A long document ends its batch.
 func (s *Sink) gather(ctx context.Context, items <-chan sinks.Item) (batch []sinks.Item, open bool) {
 	deadline := time.NewTimer(idleProbe)
 	defer deadline.Stop()
@@ -121,7 +124,9 @@ func (s *Sink) gather(ctx context.Context, items <-chan sinks.Item) (batch []sin
 			if len(batch) == 0 {
 				deadline.Reset(s.bulk.Load().Wait)
 			}
-			batch = append(batch, item)
+			if batch = append(batch, item); isLong(item) {
+				return batch, true
+			}
 			text += len(item.Document.Text)
 		case <-deadline.C:
 			return batch, true

@@ -32,6 +32,7 @@ var errUnreadable = errors.New("an erasure cannot be read")
 type Log struct {
 	cluster  *kafka.Cluster
 	topic    string
+	sources  []string
 	failures kafka.Failures
 
 	erasures atomic.Pointer[[]Erasure]
@@ -39,9 +40,9 @@ type Log struct {
 	next map[kafka.Partition]int64
 }
 
-// Open returns an empty log without contacting the cluster.
-func Open(cluster *kafka.Cluster, topic string) *Log {
-	l := &Log{cluster: cluster, topic: topic, next: map[kafka.Partition]int64{}}
+// Open returns an empty log without contacting the cluster. If it creates the topic, that has the replicas of the sources.
+func Open(cluster *kafka.Cluster, topic string, sources ...string) *Log {
+	l := &Log{cluster: cluster, topic: topic, sources: sources, next: map[kafka.Partition]int64{}}
 	l.erasures.Store(new([]Erasure))
 	return l
 }
@@ -126,7 +127,7 @@ func (l *Log) Append(ctx context.Context, e Erasure) error {
 		}
 		records = append(records, record.Record{Value: value, Time: time.Now()})
 	}
-	if err := l.cluster.EnsureTopic(ctx, l.topic, topicSettings); err != nil {
+	if err := l.cluster.EnsureTopic(ctx, l.topic, topicSettings, l.sources...); err != nil {
 		return err
 	}
 	producer := l.cluster.Producer(l.topic)

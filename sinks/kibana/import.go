@@ -2,6 +2,7 @@ package kibana
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -65,12 +66,22 @@ func Import(ctx context.Context, s config.Search, address string) (string, error
 		return "", fmt.Errorf("importing into Kibana: %w (check search.kibana.address)", err)
 	}
 	// A failed import still has the status 200.
-	var result struct{ Success bool }
+	var result struct {
+		Success        bool
+		SuccessResults []struct{ Type, DestinationID string }
+	}
 	if status != http.StatusOK || json.Unmarshal(reply, &result) != nil || !result.Success {
 		return "", fmt.Errorf("the Kibana at %s did not take the import and answered %d: %.600q (%s)",
 			base, status, elastic.SecretHider(s).Replace(string(reply)), remedy(status))
 	}
-	return base + "/app/dashboards#/view/" + names(s.Prefix).dashboardID(), nil
+	// Ids are unique across spaces, so in a second space Kibana gives the dashboard another.
+	id := names(s.Prefix).dashboardID()
+	for _, saved := range result.SuccessResults {
+		if saved.Type == "dashboard" {
+			id = cmp.Or(saved.DestinationID, id)
+		}
+	}
+	return base + "/app/dashboards#/view/" + url.PathEscape(id), nil
 }
 
 func remedy(status int) string {

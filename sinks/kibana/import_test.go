@@ -45,6 +45,18 @@ func TestImportSendsWhatKibanaAsksFor(t *testing.T) {
 	}
 }
 
+func TestTheLinkInASecondSpaceHasTheIDThatKibanaGave(t *testing.T) {
+	s := withKey()
+	s.Kibana.Space = "second"
+	address := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = io.WriteString(w, `{"success": true, "successResults": [{"type": "dashboard", "id": "factmill-overview", "destinationId": "7c1e"},
+			{"type": "index-pattern", "id": "factmill-events", "destinationId": "90ab"}]}`)
+	})
+	if link, err := Import(t.Context(), s, address); err != nil || link != address+"/s/second/app/dashboards#/view/7c1e" {
+		t.Errorf("got %s, %v", link, err)
+	}
+}
+
 func TestAFailedImportIsAnErrorWithoutTheSecret(t *testing.T) {
 	elsewhere := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("a redirect was followed") })
 	for says, handle := range map[string]http.HandlerFunc{

@@ -20,9 +20,12 @@ type Entry[T any] struct {
 	Cost int
 	// Group names the model version. A batch has only one.
 	Group string
+	// Added is when the sentence became one that a batch could take. The queue sets it.
 	Added time.Time
 
 	arrival uint64
+	// reserve has the sentences of a long document that are not in a pool yet.
+	reserve *reserve[T]
 }
 
 // Batch is the work of one model call.

@@ -26,18 +26,31 @@ func NewQueue[T any](limits Limits) *Queue[T] {
 	return &Queue[T]{pools: map[string]*pool[T]{}, limits: limits, changed: make(chan struct{})}
 }
 
-// Add queues sentences, and stamps them with the time. It never blocks.
+// Add queues the sentences of one document, which share a Group. It never blocks.
 func (q *Queue[T]) Add(entries ...Entry[T]) {
+	if len(entries) == 0 {
+		return
+	}
 	q.change(func() {
-		now := time.Now()
-		for _, entry := range entries {
-			entry.Added = now
-			if q.pools[entry.Group] == nil {
-				q.pools[entry.Group] = &pool[T]{}
-			}
-			q.pools[entry.Group].add(entry)
+		group := entries[0].Group
+		if q.pools[group] == nil {
+			q.pools[group] = &pool[T]{}
 		}
+		newReserve(entries, q.limits).fill(q.pools[group], time.Now())
 	})
+}
+
+// take forms a batch, and lets its documents put more sentences behind those that wait.
+func (q *Queue[T]) take(p *pool[T]) Batch[T] {
+	batch, now := p.take(q.limits), time.Now()
+	for _, entry := range batch {
+		entry.reserve.room += entry.Cost
+		entry.reserve.fill(p, now)
+	}
+	if p.sentences == 0 {
+		delete(q.pools, batch[0].Group)
+	}
+	return batch
 }
 
 // SetLimits applies to every batch formed from now on.
@@ -65,8 +78,7 @@ func (q *Queue[T]) Next(ctx context.Context) Batch[T] {
 			first := slices.MinFunc(slices.Collect(maps.Values(q.pools)), func(a, b *pool[T]) int { return a.due(q.limits).Compare(b.due(q.limits)) })
 			wait := time.Until(first.due(q.limits))
 			if q.closed || wait <= 0 {
-				defer maps.DeleteFunc(q.pools, func(_ string, p *pool[T]) bool { return p.sentences == 0 })
-				return first.take(q.limits)
+				return q.take(first)
 			}
 			due = time.After(wait)
 		} else if q.closed {

@@ -33,7 +33,7 @@ func Document(d *document.Document) {
 	}
 	quotes := d.Quotes
 	for paragraph := range paragraphs(d.Text, words) {
-		for tokens := range sentences(d.Text, paragraph) {
+		for tokens := range bounded(d, sentences(d.Text, paragraph)) {
 			span := document.Span{Start: tokens[0].Start, End: tokens[len(tokens)-1].End}
 			for len(quotes) > 0 && quotes[0].End <= span.Start {
 				quotes = quotes[1:]

@@ -98,8 +98,24 @@ func TestLongRunsAreOneToken(t *testing.T) {
 
 func TestTooManyTokensAreNoted(t *testing.T) {
 	d := &document.Document{Text: strings.Repeat("()", maxTokens)}
-	if Document(d); len(d.Sentences[0].Tokens) != maxTokens || len(d.Notes) != 1 {
-		t.Errorf("got %d tokens, notes %q", len(d.Sentences[0].Tokens), d.Notes)
+	if Document(d); len(d.Sentences) != maxTokens/maxSentenceTokens || len(d.Notes) != 2 {
+		t.Errorf("got %d sentences, notes %q", len(d.Sentences), d.Notes)
+	}
+}
+
+func TestATableOfNamesIsCutBetweenItsNames(t *testing.T) {
+	text := strings.Repeat("Ana Silva , Omar ben Said ; ", 1000)
+	checkOffsets(t, text)
+	d := &document.Document{Text: text}
+	Document(d)
+	for _, s := range d.Sentences {
+		if first := s.Tokens[0].Text; len(s.Tokens) > maxSentenceTokens || first != "Ana" && first != "Omar" {
+			t.Fatalf("a sentence of %d tokens starts with %q", len(s.Tokens), first)
+		}
+	}
+	longest := &document.Document{Text: strings.Repeat("word ", maxSentenceTokens)}
+	if Document(longest); len(d.Notes) != 1 || len(longest.Sentences) != 1 || len(longest.Notes) != 0 {
+		t.Errorf("the table has the notes %q; what just fits has %d sentences and %q", d.Notes, len(longest.Sentences), longest.Notes)
 	}
 }
 

@@ -10,6 +10,8 @@ import (
 	kafkago "github.com/segmentio/kafka-go"
 )
 
+const metadataAge = time.Second
+
 // Kafka is a test's own view of a broker, apart from the code under test.
 type Kafka struct {
 	*kafkago.Client
@@ -18,7 +20,7 @@ type Kafka struct {
 
 // NewKafka connects to a broker's plain listener.
 func NewKafka(t testing.TB, broker string) *Kafka {
-	transport := &kafkago.Transport{MetadataTTL: time.Second}
+	transport := &kafkago.Transport{MetadataTTL: metadataAge}
 	t.Cleanup(transport.CloseIdleConnections)
 	return &Kafka{&kafkago.Client{Addr: kafkago.TCP(broker), Transport: transport, Timeout: 30 * time.Second}, t}
 }
@@ -58,6 +60,17 @@ func (k *Kafka) Delete(name string) {
 	_, _ = k.DeleteTopics(context.Background(), &kafkago.DeleteTopicsRequest{Topics: []string{name}})
 }
 
+// Replicas counts those of a topic's first partition. It is 0 if there is no such topic.
+func (k *Kafka) Replicas(topic string) int {
+	k.t.Helper()
+	time.Sleep(2 * metadataAge)
+	reply, err := k.Metadata(k.t.Context(), &kafkago.MetadataRequest{Topics: []string{topic}})
+	if Must(k.t, err); len(reply.Topics[0].Partitions) == 0 {
+		return 0
+	}
+	return len(reply.Topics[0].Partitions[0].Replicas)
+}
+
 // Grow raises a topic's partitions to a count.
 func (k *Kafka) Grow(topic string, partitions int) {
 	k.t.Helper()
@@ -88,9 +101,20 @@ func (k *Kafka) await(topic string, partitions int) {
 // Put writes messages to one partition as one batch, and returns the offset of the first.
 func (k *Kafka) Put(topic string, partition int, messages ...kafkago.Message) (offset int64) {
 	k.t.Helper()
+	return k.put(topic, partition, 0, messages)
+}
+
+// PutPacked is Put with zstd.
+func (k *Kafka) PutPacked(topic string, partition int, messages ...kafkago.Message) (offset int64) {
+	k.t.Helper()
+	return k.put(topic, partition, kafkago.Zstd, messages)
+}
+
+func (k *Kafka) put(topic string, partition int, codec kafkago.Compression, messages []kafkago.Message) (offset int64) {
+	k.t.Helper()
 	Eventually(k.t, func() error {
 		reply, err := k.Produce(k.t.Context(), &kafkago.ProduceRequest{
-			Topic: topic, Partition: partition, RequiredAcks: kafkago.RequireAll, Records: Records(messages),
+			Topic: topic, Partition: partition, RequiredAcks: kafkago.RequireAll, Compression: codec, Records: Records(messages),
 		})
 		if err != nil {
 			return err
