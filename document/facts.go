@@ -121,6 +121,8 @@ type Event struct {
 	Repeat bool
 	// Incident is the ID of the document's incident that this is a mention of, if any.
 	Incident string
+	// Place is that incident's. Locate falls back on it.
+	Place *Place
 }
 
 // Argument gives one of a sentence's Mentions, by index, a role in an event.

@@ -12,7 +12,8 @@ var locatingRoles = []string{"place", "destination", "target", "origin"}
 // Locate returns the countries of one of the sentence's events, surest first,
 // and one place, so that a map counts the event once. The place is the first
 // one named in the surest country, which in "Lagos, Nigeria" is also the most
-// exact. Both are nil when the gazetteer knows none of the event's places.
+// exact. An event with no place that the gazetteer knows takes its incident's,
+// and without that both are nil.
 func (s *Sentence) Locate(e Event) (countries []string, place *Place) {
 	for _, role := range locatingRoles {
 		known := slices.DeleteFunc(slices.Clone(e.Arguments), func(a Argument) bool {
@@ -34,5 +35,8 @@ func (s *Sentence) Locate(e Event) (countries []string, place *Place) {
 		}
 		return countries, chosen.Place
 	}
-	return nil, nil
+	if e.Place != nil && e.Place.Country != "" {
+		countries = []string{e.Place.Country}
+	}
+	return countries, e.Place
 }

@@ -1,5 +1,5 @@
-// Package stages runs documents through clean, segment, batch, the model and
-// resolve. Files and Kafka use the same Runner. It builds without libtorch.
+// Package stages runs documents through clean, segment, batch, the model,
+// resolve and incident. Files and Kafka use the same Runner. It builds without libtorch.
 package stages
 
 import (
@@ -55,6 +55,8 @@ type Options struct {
 	Device string
 	// Metrics receives the runner's metrics; it may be nil.
 	Metrics prometheus.Registerer
+	// WithoutIncidents leaves the last stage out, for those who train or score it.
+	WithoutIncidents bool
 }
 
 // Runner holds the stages, their settings and their metrics. Run uses it.
@@ -76,7 +78,7 @@ type Runner struct {
 
 // New builds a runner from the config's model, batch and resolve sections.
 func New(cfg config.Config, options Options) (*Runner, error) {
-	prepare, finish, err := textStages(cfg)
+	prepare, finish, err := textStages(cfg, options)
 	if err != nil {
 		return nil, err
 	}

@@ -4,6 +4,7 @@ import (
 	"factmill/config"
 	"factmill/document"
 	"factmill/stages/clean"
+	"factmill/stages/incident"
 	"factmill/stages/resolve"
 	"factmill/stages/segment"
 )
@@ -15,14 +16,18 @@ type textStage struct {
 }
 
 // textStages returns the stages before and after the model.
-func textStages(cfg config.Config) (prepare, finish []textStage, err error) {
+func textStages(cfg config.Config, options Options) (prepare, finish []textStage, err error) {
 	resolver, err := resolve.New(cfg.Resolve)
 	if err != nil {
 		return nil, nil, err
 	}
 	prepare = []textStage{{"clean", infallible(clean.Document)}, {"segment", infallible(segment.Document)}}
 	finish = []textStage{{"resolve", infallible(resolver.Document)}}
-	return prepare, finish, nil
+	if options.WithoutIncidents {
+		return prepare, finish, nil
+	}
+	finder, err := incident.Shipped()
+	return prepare, append(finish, textStage{"incident", infallible(finder.Document)}), err
 }
 
 func infallible(apply func(*document.Document)) func(*document.Document) error {

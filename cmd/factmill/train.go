@@ -48,7 +48,7 @@ it follows the default model's recipe. The same command resumes a stopped run.`,
 			return nil
 		},
 	}
-	cmd.AddCommand(newTrainCausalGFCommand(a))
+	cmd.AddCommand(newTrainCausalGFCommand(a), newTrainIncidentsCommand(a))
 	addModelFlags(cmd)
 	addThreadsFlag(cmd, &flags.threads)
 	cmd.Flags().StringVar(&flags.out, "out", "", "write the checkpoint and the model to `DIR`")

@@ -33,7 +33,7 @@ func (w *Writer) Write(doc *document.Document) error {
 func lineOf(doc *document.Document) line {
 	l := line{
 		ID: doc.ID, Text: doc.Text, Model: doc.Model,
-		Notes: append([]string{}, doc.Notes...), Entities: []entity{}, Relations: []relation{}, Events: []event{},
+		Notes: append([]string{}, doc.Notes...), Entities: []entity{}, Relations: []relation{}, Events: []event{}, Incidents: []incident{},
 		Title: doc.Title, URL: doc.URL, Author: doc.Author, Site: doc.Site, Topic: doc.Topic, Domain: doc.Domain,
 		Fields: doc.Fields, Story: doc.Story, Foreign: doc.Foreign, Deleted: doc.Deleted,
 	}
@@ -43,6 +43,9 @@ func lineOf(doc *document.Document) line {
 	points := document.NewCodePoints(doc.Text)
 	for _, s := range doc.Sentences {
 		l.addFacts(s, points)
+	}
+	for _, i := range doc.Incidents {
+		l.Incidents = append(l.Incidents, incidentOf(i, points))
 	}
 	return l
 }
@@ -81,9 +84,9 @@ func (l *line) addFacts(s *document.Sentence, points document.CodePoints) {
 			arguments[i] = argument{a.Role, id(a.Mention), rounded(a.Confidence)}
 		}
 		l.Events = append(l.Events, event{
-			Type: e.Type, Trigger: excerptOf(e.Trigger), Confidence: rounded(e.Confidence),
+			Type: e.Type, Subtype: e.Subtype, Trigger: excerptOf(e.Trigger), Confidence: rounded(e.Confidence),
 			Factuality: e.Factuality, Quoted: s.Quoted, Date: e.Date, Arguments: arguments,
-			Attributed: e.Attributed, Repeat: e.Repeat, Sentence: offsetsOf(s.Span),
+			Attributed: e.Attributed, Repeat: e.Repeat, Incident: e.Incident, Sentence: offsetsOf(s.Span),
 		})
 	}
 }

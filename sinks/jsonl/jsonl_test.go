@@ -44,9 +44,16 @@ func TestOffsetsCountCodePointsAndIDsRunAcrossSentences(t *testing.T) {
 	}
 	s.Relations = []document.Relation{{Type: "LocatedIn", Head: 0, Tail: 1, Stage: document.DA4JIE, Confidence: 0.71}}
 	s.Events = []document.Event{
-		{Type: "Arrest", Trigger: word(1), Confidence: 0.9, Factuality: document.Asserted, Date: "2026-03", Attributed: true,
+		{Type: "Arrest", Trigger: word(1), Confidence: 0.9, Factuality: document.Asserted, Date: "2026-03", Attributed: true, Subtype: "raid", Incident: "i0",
 			Arguments: []document.Argument{{Role: "person", Mention: 0, Confidence: 0.8}}},
 		{Type: "Charge", Trigger: word(1), Confidence: 0.6, Factuality: document.Negated, Repeat: true},
+	}
+	doc.Incidents = []document.Incident{
+		{ID: "i0", Main: true, Type: "Arrest", Subtype: "raid", Confidence: 0.9444, Date: "2026-03", PlaceName: "Ribeira",
+			Place:  &document.Place{Country: "PT", Region: "Norte", Town: "Porto", Lat: 41.1, Lon: -8.6},
+			Killed: &document.Toll{}, Injured: &document.Toll{Count: 24, Bound: document.AtLeast},
+			Roles: map[string][]string{"person": {"Zoë"}}, ClaimedBy: []string{"Red Dawn"}, Evidence: map[string]document.Span{"place": s.Span}},
+		{ID: "i1", Type: "Charge", Confidence: 0.6},
 	}
 
 	expectLine(t, doc, `{"id": "a1", "text": "Zoë 😀\n\nPolice arrested her in Porto.", "published": "2026-03-04T09:00:00Z",
@@ -61,13 +68,19 @@ func TestOffsetsCountCodePointsAndIDsRunAcrossSentences(t *testing.T) {
 		"quoted": true, "sentence": {"start": 7, "end": 36}}],
 	"events": [
 		{"type": "Arrest", "trigger": {"text": "arrested", "start": 14, "end": 22}, "confidence": 0.9, "factuality": "asserted",
-			"quoted": true, "date": "2026-03", "attributed": true, "repeat": false, "sentence": {"start": 7, "end": 36},
+			"quoted": true, "date": "2026-03", "attributed": true, "repeat": false, "subtype": "raid", "incident": "i0", "sentence": {"start": 7, "end": 36},
 			"arguments": [{"role": "person", "entity": "e1", "confidence": 0.8}]},
 		{"type": "Charge", "trigger": {"text": "arrested", "start": 14, "end": 22}, "confidence": 0.6, "factuality": "negated",
-			"quoted": true, "attributed": false, "repeat": true, "sentence": {"start": 7, "end": 36}, "arguments": []}]}`)
+			"quoted": true, "attributed": false, "repeat": true, "sentence": {"start": 7, "end": 36}, "arguments": []}],
+	"incidents": [
+		{"id": "i0", "main": true, "type": "Arrest", "subtype": "raid", "confidence": 0.944, "date": "2026-03",
+			"place": {"name": "Ribeira", "town": "Porto", "region": "Norte", "country": "PT", "location": {"lat": 41.1, "lon": -8.6}, "precision": "town"},
+			"killed": 0, "injured": 24, "injured_bound": "at_least", "roles": {"person": ["Zoë"]}, "claimed_by": ["Red Dawn"],
+			"evidence": {"place": {"start": 7, "end": 36}}},
+		{"id": "i1", "main": false, "type": "Charge", "confidence": 0.6, "evidence": {}}]}`)
 }
 
 func TestADocumentWithoutFactsHasEmptyLists(t *testing.T) {
 	expectLine(t, &document.Document{ID: "a2", Deleted: true}, `{"id": "a2", "text": "", "published": null, "model": "",
-		"notes": [], "entities": [], "relations": [], "events": [], "deleted": true}`)
+		"notes": [], "entities": [], "relations": [], "events": [], "incidents": [], "deleted": true}`)
 }

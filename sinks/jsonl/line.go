@@ -16,6 +16,7 @@ type line struct {
 	Entities  []entity   `json:"entities"`
 	Relations []relation `json:"relations"`
 	Events    []event    `json:"events"`
+	Incidents []incident `json:"incidents"`
 
 	Title   string            `json:"title,omitempty"`
 	URL     string            `json:"url,omitempty"`
@@ -71,6 +72,7 @@ type relation struct {
 
 type event struct {
 	Type       string              `json:"type"`
+	Subtype    string              `json:"subtype,omitempty"`
 	Trigger    excerpt             `json:"trigger"`
 	Confidence float64             `json:"confidence"`
 	Factuality document.Factuality `json:"factuality"`
@@ -79,6 +81,7 @@ type event struct {
 	Arguments  []argument          `json:"arguments"`
 	Attributed bool                `json:"attributed"`
 	Repeat     bool                `json:"repeat"`
+	Incident   string              `json:"incident,omitempty"`
 	Sentence   offsets             `json:"sentence"`
 }
 

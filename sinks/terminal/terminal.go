@@ -33,6 +33,9 @@ func NewWriter(w io.Writer, options Options) *Writer { return &Writer{w, options
 func (w *Writer) Write(doc *document.Document) error {
 	p := &page{Options: w.options}
 	p.heading(doc)
+	for _, incident := range doc.Incidents {
+		p.incident(incident)
+	}
 	for _, s := range doc.Sentences {
 		p.sentence(doc, s)
 	}

@@ -38,7 +38,7 @@ func (d *dater) dateEvents(s *sentence) {
 	for _, w := range s.timeExpressions() {
 		phrase := timePhrase{s.words[w.First:w.End], bounds[s.word(w.First-1)] || bounds[s.word(s.child(s.top(w), "case"))] || bounds[s.words[w.First]]}
 		anchor := s.timeAnchor(w, triggers)
-		phrases[anchor], s.timed = append(phrases[anchor], phrase), true
+		phrases[anchor] = append(phrases[anchor], phrase)
 		if year := calendar.Year(phrase.words); year != 0 && year < d.published.Year()-1 && !phrase.bound && s.head(anchor) == none {
 			d.history = 2
 		}

@@ -141,7 +141,6 @@ var fields = map[string]func(*document.Mention, *document.Event) any{
 	"factuality": func(_ *document.Mention, e *document.Event) any { return e.Factuality },
 	"attributed": func(_ *document.Mention, e *document.Event) any { return e.Attributed },
 	"date":       func(_ *document.Mention, e *document.Event) any { return e.Date },
-	"repeat":     func(_ *document.Mention, e *document.Event) any { return e.Repeat },
 	"place": func(m *document.Mention, _ *document.Event) any {
 		if m.Place == nil {
 			return ""

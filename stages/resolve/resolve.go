@@ -1,5 +1,5 @@
 // Package resolve turns what the models found into facts that can be searched
-// and counted: canonical names, places, factuality, dates, repeats and stories.
+// and counted: canonical names, places, factuality, dates and stories.
 // Where the text leaves doubt, it abstains.
 package resolve
 
@@ -61,7 +61,6 @@ func (r *Resolver) Document(doc *document.Document) {
 		s.judgeEvents()
 		dates.dateEvents(s)
 	}
-	markRepeats(sentences)
 }
 
 // nameMentions writes what is known of each referent into its mentions.

@@ -31,8 +31,6 @@ type sentence struct {
 	conditionEnd int
 	// byModel is set if the model has judged the events' factuality and time.
 	byModel bool
-	// timed is set when the sentence has a time expression.
-	timed bool
 	// judged remembers the factuality of tokens.
 	judged map[int]document.Factuality
 	// referents has an item per mention, nil until something is known of it.

@@ -1,0 +1,69 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"factmill/document"
+	"factmill/pipeline"
+	"factmill/stages"
+	"factmill/stages/incident"
+	"factmill/training/incidents"
+)
+
+func newTrainIncidentsCommand(a *app) *cobra.Command {
+	var corpora, out string
+	cmd := &cobra.Command{
+		Use:   "incidents --corpora DIR --out FILE",
+		Short: "Train the models that find a document's incidents",
+		Long: `Runs the extractor over the labelled documents and the shootings corpus, and learns
+from its output. The program embeds the file stages/incident/weights.bin.`,
+		Example: "  factmill train incidents --corpora data --out stages/incident/weights.bin",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			lessons, err := incidents.Lessons(corpora, a.analyseUpToIncidents(cmd.Context()))
+			if err != nil {
+				return err
+			}
+			if err := os.WriteFile(out, incident.Train(lessons).Encode(), 0o644); err != nil {
+				return err
+			}
+			fmt.Fprintf(cmd.ErrOrStderr(), "learned from %d documents: score it with eval incidents --weights %s\n", len(lessons), out)
+			return nil
+		},
+	}
+	addModelFlags(cmd)
+	cmd.Flags().StringVar(&corpora, "corpora", "", "read the public corpora in `DIR`")
+	cmd.Flags().StringVar(&out, "out", "", "write the weights to `FILE`")
+	cobra.CheckErr(cmd.MarkFlagRequired("corpora"))
+	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	return cmd
+}
+
+// analyseUpToIncidents leaves out the relation types from examples too, as incidents do not read them.
+func (a *app) analyseUpToIncidents(ctx context.Context) incidents.Analyse {
+	return func(docs []*document.Document) error {
+		cfg := a.config
+		cfg.Relations, cfg.CausalGF.Starter = nil, false
+		p, err := pipeline.Open(cfg)
+		if err != nil {
+			return err
+		}
+		defer p.Close()
+		runner, err := stages.New(cfg, stages.Options{Model: p.Model(), Device: p.Model().Device(), WithoutIncidents: true})
+		if err != nil {
+			return err
+		}
+		each := func(yield func(*document.Document, error) bool) {
+			for _, doc := range docs {
+				if !yield(doc, nil) {
+					return
+				}
+			}
+		}
+		return pipeline.Run(ctx, runner, each, func(pipeline.Result) error { return nil })
+	}
+}

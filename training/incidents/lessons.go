@@ -1,0 +1,118 @@
+package incidents
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"factmill/document"
+	"factmill/stages/incident"
+	"factmill/training/labels"
+)
+
+// Lessons analyses the labelled training documents, and the shootings that supervise from a distance.
+func Lessons(dir string, analyse Analyse) ([]incident.Lesson, error) {
+	labelled, err := labels.Load(dir, labels.Train)
+	if err != nil {
+		return nil, err
+	}
+	articles, err := DistantArticles(dir)
+	if err != nil {
+		return nil, err
+	}
+	var docs []*document.Document
+	for _, d := range labelled {
+		docs = append(docs, Raw(d))
+	}
+	for _, a := range articles {
+		docs = append(docs, a.Document())
+	}
+	if err := analyse(docs); err != nil {
+		return nil, err
+	}
+	var lessons []incident.Lesson
+	for i, d := range labelled {
+		lessons = append(lessons, lessonOf(d, docs[i]))
+	}
+	for i, a := range articles {
+		lessons = append(lessons, incident.Lesson{Document: docs[len(labelled)+i], Record: &incident.Truth{
+			Date: a.Gold.Date, Place: town(a.Gold.Town), Killed: &document.Toll{Count: a.Gold.Killed}, Injured: &document.Toll{Count: a.Gold.Injured},
+		}})
+	}
+	return lessons, nil
+}
+
+// town drops the neighbourhood from "Los Angeles (Van Nuys)".
+func town(recorded string) string {
+	name, _, _ := strings.Cut(recorded, " (")
+	return name
+}
+
+// lessonOf lays a text's labels over its analysed document.
+func lessonOf(d labels.Document, doc *document.Document) incident.Lesson {
+	cleaned := alignment(d.Text.Body, doc)
+	truths := map[int]*incident.Truth{}
+	for _, i := range d.Incidents {
+		truths[i.ID] = &incident.Truth{
+			Main: i.Main, Type: i.Type, Date: i.Date, Place: d.Text.Body[i.Place[0]:i.Place[1]], Country: i.Country,
+			Killed: tollOf(i.Killed), Injured: tollOf(i.Injured),
+		}
+	}
+	lesson := incident.Lesson{Document: doc}
+	for _, e := range d.Events {
+		event := incident.TrueEvent{Trigger: cleaned(e.At), Type: e.Type, Asserted: isAsserted(e), Count: tollOf(e.Count), Incident: truths[e.Incident]}
+		for _, m := range slices.Concat(e.Roles["victim"], e.Roles["target"]) {
+			event.Victims = append(event.Victims, cleaned(d.Mentions[m].At))
+		}
+		if event.Asserted && event.Incident == nil {
+			event.Incident = &incident.Truth{Type: e.Type, Sketchy: true}
+			for _, m := range e.Roles["time"] {
+				event.Incident.Time = cleaned(d.Mentions[m].At)
+			}
+			for _, m := range e.Roles["place"] {
+				if place := d.Mentions[m]; place.Type == "GPE" || place.Type == "LOC" {
+					event.Incident.Place = d.Text.Body[place.At[0]:place.At[1]]
+				}
+			}
+		}
+		lesson.Events = append(lesson.Events, event)
+	}
+	return lesson
+}
+
+func isAsserted(e labels.Event) bool { return e.Factuality == "" || e.Factuality == document.Asserted }
+
+// alignment returns a function that moves offsets from a source text to its cleaned document. What cleaning dropped becomes empty.
+func alignment(source string, doc *document.Document) func(labels.Bytes) document.Span {
+	// Cleaning changes spaces and drops lines, so a token is sought only after the one before, and a sentence by its first words.
+	starts, at := map[int]document.Span{}, 0
+	for _, s := range doc.Sentences {
+		opening := doc.Slice(s.SpanOf(document.Words{End: min(len(s.Tokens), 4)}))
+		at += max(strings.Index(source[at:], opening), 0)
+		for _, token := range s.Tokens {
+			text := doc.Slice(token.Span)
+			if skip := strings.Index(source[at:min(at+len(text)+40, len(source))], text); skip >= 0 {
+				starts[at+skip], at = token.Span, at+skip+len(text)
+			}
+		}
+	}
+	return func(b labels.Bytes) document.Span {
+		first, found := starts[b[0]]
+		if !found {
+			return document.Span{}
+		}
+		return document.Span{Start: first.Start, End: first.Start + b[1] - b[0]}
+	}
+}
+
+var bounds = map[string]document.Bound{"+": document.AtLeast, "~": document.About, "-": document.AtMost}
+
+// tollOf reads "40+", and gives nil for "".
+func tollOf(label string) *document.Toll {
+	digits := strings.TrimRight(label, "+~-")
+	n, err := strconv.Atoi(digits)
+	if err != nil {
+		return nil
+	}
+	return &document.Toll{Count: n, Bound: bounds[label[len(digits):]]}
+}
