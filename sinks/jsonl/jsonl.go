@@ -68,7 +68,8 @@ func (l *line) addFacts(s *document.Sentence, points document.CodePoints) {
 			Canonical: m.Canonical, Confidence: rounded(m.Confidence), Phrase: m.Phrase,
 		}
 		if m.Place != nil {
-			e.Country, e.Location = m.Place.Country, &location{m.Place.Lat, m.Place.Lon}
+			e.Town, e.Region, e.Country = m.Place.Town, m.Place.Region, m.Place.Country
+			e.Location = &location{m.Place.Lat, m.Place.Lon}
 		}
 		l.Entities = append(l.Entities, e)
 	}

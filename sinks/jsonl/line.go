@@ -49,6 +49,8 @@ type entity struct {
 	Canonical  string    `json:"canonical,omitempty"`
 	Confidence float64   `json:"confidence"`
 	Phrase     string    `json:"phrase,omitempty"`
+	Town       string    `json:"town,omitempty"`
+	Region     string    `json:"region,omitempty"`
 	Country    string    `json:"country,omitempty"`
 	Location   *location `json:"location,omitempty"`
 }

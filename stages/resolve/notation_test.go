@@ -141,6 +141,12 @@ var fields = map[string]func(*document.Mention, *document.Event) any{
 	"factuality": func(_ *document.Mention, e *document.Event) any { return e.Factuality },
 	"attributed": func(_ *document.Mention, e *document.Event) any { return e.Attributed },
 	"date":       func(_ *document.Mention, e *document.Event) any { return e.Date },
+	"address": func(m *document.Mention, _ *document.Event) any {
+		if m.Place == nil {
+			return ""
+		}
+		return m.Place.Town + "/" + m.Place.Region + "/" + m.Place.Country
+	},
 	"place": func(m *document.Mention, _ *document.Event) any {
 		if m.Place == nil {
 			return ""

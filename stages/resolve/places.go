@@ -6,84 +6,220 @@ import (
 
 	"factmill/document"
 	"factmill/stages/resolve/gazetteer"
+	"factmill/stages/resolve/geocode"
 )
 
-// A bare name means its largest bearer if that has so many times the people of
-// the next. Only a famous one is still meant where the text points to a namesake.
-const (
-	dominantRatio = 5
-	famousRatio   = 50
-	// A town of fewer thousands may be any village in a text about another country.
-	smallTown = 100
-	// The bar is higher in the countries whose towns are often named after places elsewhere.
-	smallNamesake = 300
-)
-
-var (
-	borrowers   = setOf("US CA AU NZ")
-	regionNouns = setOf("state province region oblast governorate prefecture")
-)
-
-// setting is what a document says of where it takes place: for each country
-// and region, the entities that lie there.
-type setting map[[2]string][]*entity
-
-func (a setting) add(place gazetteer.Place, e *entity) {
-	for _, key := range [][2]string{{}, {place.Country}, {place.Country, place.Region}} {
-		if len(a[key]) < 2 && !slices.Contains(a[key], e) { // enough to find one other than itself
-			a[key] = append(a[key], e)
-		}
-	}
+// toponym is the name of a place in one meaning: "Portland, Ore." and "Portland, Maine" are two.
+type toponym struct {
+	geocode.Name
+	// outer is the place that the text puts it in, and village is set if the text calls it one.
+	outer       *toponym
+	village     bool
+	chosen      *gazetteer.Place
+	probability float64
 }
 
-// has reports whether another entity lies in a region, a country or, with neither, anywhere.
-func (a setting) has(country, region string, besides *entity) bool {
-	return slices.ContainsFunc(a[[2]string{country, region}], func(e *entity) bool { return e != besides })
+// spot is a mention of a place.
+type spot struct {
+	s *sentence
+	m int
+	bearers
+	// outer is the spot that the text puts it in. isOuter is set if it was read as such a one.
+	outer   *spot
+	isOuter bool
+	// narrowed is set once the words around it have ruled out some of its bearers.
+	narrowed bool
+	// mistaken is set if the model took it for something other than a place.
+	mistaken bool
+	meaning  *toponym
 }
 
-// locate gives places their country and point, and a country's adjective its name.
-func (r *Resolver) locate(sentences []*sentence) {
-	candidates, around := map[*entity][]gazetteer.Place{}, setting{}
-	adjectives := map[string]*entity{}
+func (p *spot) mention() *document.Mention { return &p.s.Mentions[p.m] }
+func (p *spot) entity() *entity            { return p.s.referents[p.m] }
+
+// locate gives places their town, region, country and point, and a country's adjective its name.
+// address is the document's URL or site. It returns the places that the model left unmarked.
+func (r *Resolver) locate(sentences []*sentence, address string) []overlooked {
+	finder := &finder{r.gazetteer, map[string]bearers{}, map[string][]gazetteer.Place{}}
+	adjectives, mistaken := map[string]*entity{}, mistakenTowns(sentences, finder)
+	var spots []*spot
 	for _, s := range sentences {
-		for m := range s.Mentions {
-			if !s.class(m).isPlace() {
-				continue
-			}
-			if s.Mentions[m].Kind == document.Nominal {
-				s.referents[m] = r.countryOfAdjective(s.surface(s.Mentions[m].Words), adjectives)
-			}
-			e := s.referents[m]
-			if _, seen := candidates[e]; e == nil || seen || e.class == person {
-				continue
-			}
-			candidates[e] = r.findPlaces(e.name)
-			if len(candidates[e]) == 0 && e.spelled != "" {
-				candidates[e] = r.findPlaces(e.spelled)
-			}
-			if places := distinct(candidates[e]); dominant(places) && !isSmall(places[0]) {
-				around.add(places[0], e)
-			}
+		here := r.spotsOf(s, finder, adjectives, mistaken)
+		nest(here, finder)
+		spots = append(spots, here...)
+	}
+	toponyms := toponymsOf(spots)
+	index := indexToponyms(spots)
+	namesakes, unmarked := findNamesakes(sentences, index, finder), findOverlooked(sentences, index, finder)
+	choose(slices.Concat(toponyms, index.hints), geocode.SiteOf(address, r.gazetteer))
+
+	setting := settingOf(toponyms)
+	for _, p := range spots {
+		r.settle(p, setting)
+	}
+	for _, n := range namesakes {
+		if place := n.meaning.chosen; n.liesThere && n.mention.Place == nil && place != nil && place.Kind != gazetteer.Country {
+			n.mention.Place = r.pointOf(place)
 		}
 	}
-	qualified := map[*entity]bool{}
-	for _, s := range sentences {
-		s.locateQualified(candidates, qualified)
+	return unmarked
+}
+
+func choose(toponyms []*toponym, site geocode.Site) {
+	names := make([]geocode.Name, len(toponyms))
+	for i, t := range toponyms {
+		names[i] = t.Name
 	}
-	for e, places := range candidates {
-		if !qualified[e] {
-			e.place = around.choose(distinct(places), e)
-		}
+	for i, choice := range geocode.Choose(names, site) {
+		toponyms[i].chosen, toponyms[i].probability = choice.Place, choice.Probability
 	}
 }
 
-// findPlaces also reads "Borno State" as the region Borno.
-func (r *Resolver) findPlaces(name string) []gazetteer.Place {
-	places := r.gazetteer.Find(name)
-	if cut := strings.LastIndexByte(name, ' '); len(places) == 0 && cut > 0 && regionNouns[strings.ToLower(name[cut+1:])] {
-		return ofKinds(r.gazetteer.Find(name[:cut]), gazetteer.Region)
+// settle writes what was chosen into a mention and its entity.
+func (r *Resolver) settle(p *spot, setting *gazetteer.Place) {
+	place, e := p.meaning.place(setting), p.entity()
+	if place == nil || p.mistaken && p.meaning.chosen == nil {
+		return
 	}
-	return places
+	p.mention().Place = r.pointOf(place)
+	if p.mistaken {
+		p.mention().Type, e.class, e.gender = "GPE", polity, 0
+	}
+	if e.place == nil && (!p.isOuter || p.unrivalled) {
+		e.place = p.mention().Place
+	}
+	if p.short && p.meaning.chosen != nil && e.spelled == "" {
+		e.name, _ = r.gazetteer.Usual(place.Name)
+	}
+}
+
+// spotsOf returns a sentence's names of places and buildings, and its countries' adjectives.
+func (r *Resolver) spotsOf(s *sentence, finder *finder, adjectives map[string]*entity, mistaken map[*entity]bool) (spots []*spot) {
+	for m, mention := range s.Mentions {
+		isPlace := s.class(m).isPlace()
+		if isPlace && mention.Kind == document.Nominal {
+			s.referents[m] = r.countryOfAdjective(s.surface(mention.Words), adjectives)
+		}
+		switch e := s.referents[m]; {
+		case e == nil:
+		case mistaken[e]:
+			spots = append(spots, &spot{s: s, m: m, bearers: bearers{places: finder.findExactly(e.name)}, mistaken: true})
+		case isPlace:
+			p := &spot{s: s, m: m, bearers: finder.find(e.name)}
+			if len(p.places) == 0 && e.spelled != "" {
+				p.bearers = finder.find(e.spelled)
+			}
+			spots = append(spots, p)
+		case strings.EqualFold(mention.Type, "FAC"):
+			spots = append(spots, &spot{s: s, m: m})
+		}
+	}
+	return spots
+}
+
+// toponymsOf groups the mentions that mean one place. The first mention
+// that says where a place lies settles the bare ones of the same name.
+func toponymsOf(spots []*spot) (toponyms []*toponym) {
+	type key struct {
+		name    *entity
+		meaning gazetteer.Place
+	}
+	byKey := map[key]*toponym{}
+	give := func(p *spot, k key) {
+		if byKey[k] == nil {
+			byKey[k] = &toponym{Name: geocode.Name{Candidates: p.places, Use: p.use()}}
+			toponyms = append(toponyms, byKey[k])
+		}
+		p.meaning = byKey[k]
+	}
+	for _, p := range spots {
+		if !p.narrowed {
+			continue
+		}
+		k, bare := key{name: p.entity()}, key{name: p.entity()}
+		if len(p.places) > 0 {
+			k.meaning = p.places[0]
+		} else if p.outer != nil && len(p.outer.places) > 0 {
+			k.meaning = p.outer.places[0]
+		}
+		give(p, k)
+		// "Seattle, Washington" does not settle Washington, unless that is all it can mean.
+		if byKey[bare] == nil && (!p.isOuter || p.unrivalled) {
+			byKey[bare] = p.meaning
+		}
+	}
+	for _, p := range spots {
+		if !p.narrowed {
+			give(p, key{name: p.entity()})
+		}
+	}
+	for _, p := range spots {
+		if p.outer != nil && p.meaning.outer == nil {
+			p.meaning.outer = p.outer.meaning
+		}
+		p.meaning.village = p.meaning.village || p.isCalledVillage()
+	}
+	return toponyms
+}
+
+func (p *spot) use() geocode.Use {
+	switch {
+	case p.narrowed, p.mention().Kind != document.Name:
+		return geocode.Certain
+	case p.code:
+		return geocode.Code
+	case p.mistaken, p.s.class(p.m) == location:
+		return geocode.Feature
+	}
+	return geocode.Plain
+}
+
+// place returns the toponym's own place, or else the nearest that the text gives around it.
+func (t *toponym) place(setting *gazetteer.Place) *gazetteer.Place {
+	village := t.village
+	for depth := 0; t != nil && depth < maxDepth; t, depth = t.outer, depth+1 {
+		if t.chosen != nil {
+			return t.chosen
+		}
+	}
+	if village {
+		return setting
+	}
+	return nil
+}
+
+// settingOf returns the smallest named region or country that holds all of a document's other places, or nil.
+func settingOf(toponyms []*toponym) *gazetteer.Place {
+	var region, country *gazetteer.Place
+	for _, t := range toponyms {
+		switch {
+		case t.chosen == nil:
+		case t.chosen.Kind == gazetteer.Region:
+			region = t.chosen
+		case t.chosen.Kind == gazetteer.Country:
+			country = t.chosen
+		}
+	}
+	for _, area := range []*gazetteer.Place{region, country} {
+		if area != nil && !slices.ContainsFunc(toponyms, func(t *toponym) bool {
+			return t.chosen != nil && *t.chosen != *area && !area.Contains(t.chosen) && !t.chosen.Contains(area)
+		}) {
+			return area
+		}
+	}
+	return nil
+}
+
+func (r *Resolver) pointOf(p *gazetteer.Place) *document.Place {
+	point := &document.Place{Country: p.Country, Lat: p.Lat, Lon: p.Lon}
+	point.Region, _ = r.gazetteer.Usual(p.Region)
+	switch {
+	case p.Kind == gazetteer.Town:
+		point.Town, _ = r.gazetteer.Usual(p.Name)
+	case p.Kind != gazetteer.Country && p.Region == "":
+		point.Region = p.Name
+	}
+	return point
 }
 
 func (r *Resolver) countryOfAdjective(word string, seen map[string]*entity) *entity {
@@ -103,128 +239,14 @@ func ofKinds(places []gazetteer.Place, kinds ...gazetteer.Kind) []gazetteer.Plac
 	return slices.DeleteFunc(slices.Clone(places), func(p gazetteer.Place) bool { return !slices.Contains(kinds, p.Kind) })
 }
 
-// distinct keeps one of the places that are named after each other, such as
-// Lagos and Lagos State: the country, else the town, unless its region dwarfs it.
-func distinct(places []gazetteer.Place) []gazetteer.Place {
-	const dwarfs = 10
-	return slices.DeleteFunc(slices.Clone(places), func(p gazetteer.Place) bool {
-		return slices.ContainsFunc(places, func(q gazetteer.Place) bool {
-			switch {
-			case q.Kind == gazetteer.Country:
-				return q.Contains(p)
-			case p.Kind == gazetteer.Region && q.Kind == gazetteer.Town:
-				return q.Thousands > p.Thousands || q.Country == p.Country && q.Thousands*dwarfs >= p.Thousands
-			}
-			return q.Contains(p) && p.Thousands*dwarfs < q.Thousands
-		})
-	})
-}
-
-func outweighs(places []gazetteer.Place, ratio int) bool {
-	return len(places) == 1 || len(places) > 1 && places[0].Thousands >= ratio*places[1].Thousands
-}
-
+// dominant reports whether the first of a name's bearers is so much the largest that the name stands for it.
 func dominant(places []gazetteer.Place) bool {
-	if len(places) > 1 && places[1].Kind == gazetteer.Country {
-		return outweighs(places, famousRatio)
+	const overPlace, overCountry = 5, 50
+	if len(places) < 2 || places[1].Variant {
+		return len(places) > 0
 	}
-	return outweighs(places, dominantRatio)
-}
-
-func isSmall(p gazetteer.Place) bool {
-	if p.Kind == gazetteer.Town && borrowers[p.Country] {
-		return p.Thousands < smallNamesake
+	if places[1].Kind == gazetteer.Country {
+		return places[0].People >= overCountry*places[1].People
 	}
-	return p.Kind != gazetteer.Country && p.Thousands < smallTown
-}
-
-// choose picks the place that an unqualified name means, or none.
-func (a setting) choose(places []gazetteer.Place, e *entity) *document.Place {
-	var inCountry, inRegion []gazetteer.Place
-	for _, p := range places {
-		if e.class == location && p.Kind == gazetteer.Town && isSmall(p) {
-			continue // Asia is also a town
-		}
-		if a.has(p.Country, "", e) {
-			inCountry = append(inCountry, p)
-		}
-		if p.Region != "" && a.has(p.Country, p.Region, e) {
-			inRegion = append(inRegion, p)
-		}
-	}
-	switch {
-	case dominant(places) && !isSmall(places[0]):
-		if len(inRegion) == 0 || slices.Contains(inCountry, places[0]) || places[0].Kind == gazetteer.Country || outweighs(places, famousRatio) {
-			return pointOf(places[0])
-		}
-		return nil
-	case dominant(inRegion):
-		return pointOf(inRegion[0])
-	case dominant(inCountry) && (inCountry[0] == places[0] || places[0].Kind != gazetteer.Country || inCountry[0].Kind == gazetteer.Country):
-		if places[0].Thousands <= famousRatio*inCountry[0].Thousands/dominantRatio {
-			return pointOf(inCountry[0])
-		}
-	case dominant(places) && e.class == polity && !a.has("", "", e):
-		return pointOf(places[0])
-	}
-	return nil
-}
-
-func pointOf(p gazetteer.Place) *document.Place {
-	return &document.Place{Country: p.Country, Lat: p.Lat, Lon: p.Lon}
-}
-
-// locateQualified reads "Paris, Texas" and "Washington state". The first such
-// mention settles a name for its document, even if the gazetteer lacks the town.
-func (s *sentence) locateQualified(candidates map[*entity][]gazetteer.Place, qualified map[*entity]bool) {
-	for m, e := range s.referents {
-		places, end := candidates[e], s.Mentions[m].End
-		if len(places) == 0 || s.Mentions[m].Kind != document.Name {
-			continue
-		}
-		if regions := ofKinds(places, gazetteer.Region); regionNouns[s.word(end)] && len(regions) == 1 {
-			s.Mentions[m].Place = pointOf(regions[0])
-			continue
-		}
-		next := s.mentionAt(end + 1)
-		if s.word(end) != "," && s.word(end) != "in" || next == none || s.Mentions[next].Kind != document.Name || !s.class(next).isPlace() {
-			continue
-		}
-		areas := ofKinds(candidates[s.referents[next]], gazetteer.Country, gazetteer.Region)
-		if code := strings.ToUpper(s.word(end + 1)); len(areas) == 0 && len(code) == len("TX") {
-			areas = []gazetteer.Place{{Kind: gazetteer.Region, Country: "US", Region: code}}
-		}
-		place, area, found := within(places, areas)
-		if found && area.Thousands > 0 {
-			s.Mentions[next].Place = pointOf(area)
-		}
-		if found {
-			s.Mentions[m].Place = pointOf(place)
-		}
-		if !qualified[e] && (found || s.isElsewhere(m, next, places, candidates[s.referents[next]], areas)) {
-			qualified[e], e.place = true, s.Mentions[m].Place
-		}
-	}
-}
-
-func within(places, areas []gazetteer.Place) (place, area gazetteer.Place, found bool) {
-	for _, place := range append(distinct(places), places...) {
-		for _, area := range areas {
-			if area.Contains(place) {
-				return place, area, true
-			}
-		}
-	}
-	return place, area, false
-}
-
-// isElsewhere is true of "Paris, Idaho", and false of a list such as "Paris, Berlin and Rome".
-func (s *sentence) isElsewhere(m, next int, places, nextPlaces, areas []gazetteer.Place) bool {
-	if len(areas) == 0 || places[0].Kind == gazetteer.Country || s.word(s.Mentions[m].End) != "," {
-		return false
-	}
-	if likeliest := distinct(nextPlaces); len(likeliest) > 0 && likeliest[0].Kind == gazetteer.Town {
-		return false
-	}
-	return s.dep(s.topOf(next)) != "conj" && (distinct(places)[0].Kind == gazetteer.Town || areas[0].Kind == gazetteer.Country)
+	return places[0].People >= overPlace*places[1].People
 }

@@ -4,6 +4,8 @@
 package resolve
 
 import (
+	"cmp"
+
 	"factmill/config"
 	"factmill/document"
 	"factmill/stages/resolve/gazetteer"
@@ -47,7 +49,7 @@ func (r *Resolver) Document(doc *document.Document) {
 
 	r.linkNames(sentences)
 	unifyTypes(sentences)
-	r.locate(sentences)
+	overlooked := r.locate(sentences, cmp.Or(doc.URL, doc.Site))
 	r.describeNominals(sentences)
 	linkPronouns(sentences)
 	for _, s := range sentences {
@@ -61,6 +63,7 @@ func (r *Resolver) Document(doc *document.Document) {
 		s.judgeEvents()
 		dates.dateEvents(s)
 	}
+	r.mark(overlooked)
 }
 
 // nameMentions writes what is known of each referent into its mentions.

@@ -38,3 +38,14 @@ var stroked = map[rune]rune{'ł': 'l', 'ø': 'o', 'đ': 'd', 'ı': 'i', 'ħ': 'h
 
 // Synonyms holds, by Key, the name that a spelling stands for.
 type Synonyms map[string]string
+
+// Title gives each word of a key a capital, which restores most plain names.
+func Title(key string) string {
+	letters := []rune(key)
+	for i, letter := range letters {
+		if i == 0 || letters[i-1] == ' ' {
+			letters[i] = unicode.ToTitle(letter)
+		}
+	}
+	return string(letters)
+}

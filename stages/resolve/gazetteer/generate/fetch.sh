@@ -1,5 +1,5 @@
 #!/bin/sh
-# Rebuilds the gazetteer's two tables from pinned packages. Needs pip, npm and unzip.
+# Rebuilds the gazetteer's table from pinned packages. Needs pip, npm and unzip.
 set -eu
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
