@@ -7,3 +7,6 @@ phases:
   - rate: [1, 1]
     passes: {ud-ewt: 1.3, wikievents: 1.2, m2e2: 0.6, maven: 0.2, geneva: 0.25, redocred: 0.9, re3d: 1,
              worldwide: 0.15, btc: 0.4, wnut17: 0.6, uds: 0.5, sentences: 1.2}
+  - rate: [1, 0.8]
+    passes: {real-first: 2.2, ud-ewt: 0.9, wikievents: 0.6, m2e2: 0.3, maven: 0.1, propbank: 0.15, redocred: 0.4, re3d: 0.5,
+             worldwide: 0.08, btc: 0.25, wnut17: 0.4, uds: 0.4, sentences: 0.7}

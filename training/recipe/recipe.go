@@ -21,7 +21,7 @@ import (
 // Names lists the corpora that Load knows.
 var Names = []string{
 	"ud-ewt", "wikievents", "m2e2", "maven", "geneva", "propbank", "redocred", "re3d",
-	"worldwide", "uner-ewt", "btc", "wnut17", "uds", "sentences", "real",
+	"worldwide", "uner-ewt", "btc", "wnut17", "uds", "sentences", "real", "real-first",
 }
 
 type source struct {
@@ -47,6 +47,7 @@ var sources = map[string]source{
 	"wnut17":     {"wnut17", readWNUT, true},
 	"uds":        {"factuality", readUDS, false},
 	"real":       {"raw", readReal, true},
+	"real-first": {"raw", readFirstDraw, false},
 	"sentences":  {"", readSentences, true},
 }
 
@@ -154,4 +155,12 @@ func readReal(folder string) (s splits, err error) {
 		*examples = labels.Examples(docs)
 	}
 	return s, nil
+}
+
+// firstDraw is how many documents were labelled first. Those after them lean further to the rare types.
+const firstDraw = 2864
+
+func readFirstDraw(folder string) (splits, error) {
+	docs, err := labels.Load(filepath.Dir(folder), labels.Train)
+	return splits{train: labels.Examples(docs[:min(len(docs), firstDraw)])}, err
 }
