@@ -77,17 +77,6 @@ func (m *Extractor) judgeEvents(facts []Facts, triggers instances) {
 	}
 }
 
-// Factualities judges the examples' Predicates, one after the other, as if they were triggers.
-func (p Pass) Factualities(examples []labelled.Example) (judged []document.Factuality) {
-	if predicates := p.predicates(examples); predicates.count > 0 {
-		scores := p.m.factuality.Forward(predicates.vectors).Floats()
-		for i := range predicates.count {
-			judged = append(judged, likeliest(scores, i))
-		}
-	}
-	return judged
-}
-
 func (p Pass) predicates(examples []labelled.Example) instances {
 	spans := make([][]document.Words, len(examples))
 	for i, example := range examples {

@@ -21,7 +21,7 @@ import (
 // Names lists the corpora that Load knows.
 var Names = []string{
 	"ud-ewt", "wikievents", "m2e2", "maven", "geneva", "propbank", "redocred", "re3d",
-	"worldwide", "uner-ewt", "btc", "wnut17", "uds", "sentences", "real", "real-first",
+	"worldwide", "uner-ewt", "btc", "wnut17", "uds", "uw", "wikievents-unsaid", "sentences", "real", "real-first",
 }
 
 type source struct {
@@ -33,22 +33,24 @@ type source struct {
 }
 
 var sources = map[string]source{
-	"ud-ewt":     {"ud-ewt", readEWT, true},
-	"wikievents": {"wikievents", readWikiEvents, true},
-	"m2e2":       {"m2e2", readM2E2, true},
-	"maven":      {"maven", readMAVEN, false},
-	"geneva":     {"geneva", readGENEVA, false},
-	"propbank":   {"propbank-ewt", readPropBank, false},
-	"redocred":   {"redocred", readReDocRED, true},
-	"re3d":       {"re3d", readRe3d, true},
-	"worldwide":  {"worldwide-ner", readWorldwide, true},
-	"uner-ewt":   {"uner-ewt", readUNER, false},
-	"btc":        {"btc", readBTC, true},
-	"wnut17":     {"wnut17", readWNUT, true},
-	"uds":        {"factuality", readUDS, false},
-	"real":       {"raw", readReal, true},
-	"real-first": {"raw", readFirstDraw, false},
-	"sentences":  {"", readSentences, true},
+	"ud-ewt":            {"ud-ewt", readEWT, true},
+	"wikievents":        {"wikievents", readWikiEvents, true},
+	"m2e2":              {"m2e2", readM2E2, true},
+	"maven":             {"maven", readMAVEN, false},
+	"geneva":            {"geneva", readGENEVA, false},
+	"propbank":          {"propbank-ewt", readPropBank, false},
+	"redocred":          {"redocred", readReDocRED, true},
+	"re3d":              {"re3d", readRe3d, true},
+	"worldwide":         {"worldwide-ner", readWorldwide, true},
+	"uner-ewt":          {"uner-ewt", readUNER, false},
+	"btc":               {"btc", readBTC, true},
+	"wnut17":            {"wnut17", readWNUT, true},
+	"uds":               {"factuality", readUDS, false},
+	"uw":                {"factuality", readUW, false},
+	"wikievents-unsaid": {"wikievents", readWikiEventsUnsaid, false},
+	"real":              {"raw", readReal, true},
+	"real-first":        {"raw", readFirstDraw, false},
+	"sentences":         {"", readSentences, true},
 }
 
 // Load reads one corpus from its folder in dir, with Schema's labels. No training

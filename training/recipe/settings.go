@@ -24,4 +24,4 @@ func Settings(model string) ([]byte, error) {
 }
 
 // Scored names the dev splits that docs/evaluation.md reports. "a+b" is two taken as one.
-var Scored = []string{"real", "ud-ewt", "wikievents", "m2e2", "re3d+redocred", "uner-ewt", "wnut17", "sentences"}
+var Scored = []string{"real", "ud-ewt", "wikievents", "wikievents-unsaid", "m2e2", "re3d+redocred", "uner-ewt", "wnut17", "uw"}

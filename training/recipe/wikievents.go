@@ -99,6 +99,17 @@ func readWikiEvents(folder string) (splits, error) {
 	return s, nil
 }
 
+// readWikiEventsUnsaid is the dev split without its Contact events on a form of "say", which our conventions leave unmarked.
+func readWikiEventsUnsaid(folder string) (splits, error) {
+	s, err := readWikiEvents(folder)
+	for i, e := range s.dev {
+		s.dev[i].Events = slices.DeleteFunc(e.Events, func(event labelled.Event) bool {
+			return slices.Contains([]string{"say", "says", "said", "saying"}, strings.ToLower(e.Words[event.Trigger.First]))
+		})
+	}
+	return splits{dev: s.dev}, err
+}
+
 // wikiEventsSentences takes a sentence, or a whole document if it came without entities.
 func wikiEventsSentences(e labelled.Example, hasEvents, dev bool) []labelled.Example {
 	hasEntities := len(e.Marked.Names) > 0

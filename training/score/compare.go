@@ -17,6 +17,7 @@ func (t Tally) add(gold labelled.Example, got joint.Analysis) {
 	t.addEntities(gold, got.Mentions)
 	t.addRelations(gold, got)
 	t.addEvents(gold, got)
+	t.addPredicates(gold.Predicates, got.Events)
 	if gold.Marked.Judged {
 		t.addJudgements(gold, got)
 	}

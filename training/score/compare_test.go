@@ -19,24 +19,6 @@ func example(t *testing.T, markup string) labelled.Example {
 	return examples[0]
 }
 
-// prediction presents labels as a model's output.
-func prediction(e labelled.Example) (a joint.Analysis) {
-	for _, entity := range e.Entities {
-		a.Mentions = append(a.Mentions, document.Mention{Words: entity.Words, Type: entity.Types[0], Kind: entity.Kind})
-	}
-	for _, r := range e.Relations {
-		a.Relations = append(a.Relations, document.Relation{Type: r.Type, Head: r.Head, Tail: r.Tail})
-	}
-	for _, event := range e.Events {
-		found := document.Event{Trigger: event.Trigger, Type: event.Type}
-		for _, argument := range event.Arguments {
-			found.Arguments = append(found.Arguments, document.Argument{Role: argument.Role, Mention: argument.Entity})
-		}
-		a.Events = append(a.Events, found)
-	}
-	return a
-}
-
 func expect(t *testing.T, gold labelled.Example, got joint.Analysis, want map[string]Counts) {
 	t.Helper()
 	tally := newTally()
@@ -68,4 +50,19 @@ func TestAttachmentIgnoresSubtypes(t *testing.T) {
 	gold := labelled.Example{Tree: []document.Arc{{Head: 1, Dep: "nsubj:pass"}, {Head: -1, Dep: "root"}, {Head: 1, Dep: "obj"}, {Head: 1, Dep: "punct"}}}
 	got := joint.Analysis{Tree: []document.Arc{{Head: 1, Dep: "nsubj"}, {Head: -1, Dep: "root"}, {Head: 1, Dep: "obl"}, {Head: 2, Dep: "punct"}}}
 	expect(t, gold, got, map[string]Counts{UAS: {3, 4, 4}, LAS: {2, 4, 4}})
+}
+
+func TestJudgementsCountOnlyForEventsThatWereFound(t *testing.T) {
+	gold := example(t, "They {shot/Attack} and {hurt/Injure} him, and will {kill/Die} or {rob/Attack} us")
+	gold.Marked.Judged = true
+	for i, factuality := range []document.Factuality{document.Asserted, document.Asserted, document.Future, document.Future} {
+		gold.Events[i].Factuality = factuality
+		gold.Predicates = append(gold.Predicates, labelled.Predicate{Words: gold.Events[i].Trigger, Happened: i < 2})
+	}
+	gold.Events[0].Subtype = "shooting"
+	got := prediction(gold)
+	got.Events = got.Events[:3]
+	got.Events[0].Factuality, got.Events[1].Factuality, got.Events[2].Factuality = document.Asserted, document.Negated, document.Future
+	got.Events[0].Subtype = "bombing"
+	expect(t, gold, got, map[string]Counts{Factuality: {2, 3, 3}, Happened: {1, 2, 2}, Subtypes: {0, 1, 1}})
 }

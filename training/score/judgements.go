@@ -46,6 +46,18 @@ func (t Tally) addJudgements(gold labelled.Example, got joint.Analysis) {
 	}
 }
 
+// addPredicates scores the events that were found on words of which a corpus says whether they happened.
+// Such a corpus takes a firm plan for a fact, so future events are left out.
+func (t Tally) addPredicates(gold []labelled.Predicate, events []document.Event) {
+	names := map[bool]string{true: "asserted", false: "not asserted"}
+	for _, event := range events {
+		at := slices.IndexFunc(gold, func(p labelled.Predicate) bool { return p.Overlaps(event.Trigger) })
+		if at >= 0 && event.Factuality != "" && event.Factuality != document.Future {
+			t.compareLabels(Happened, names[gold[at].Happened], names[event.Factuality == document.Asserted])
+		}
+	}
+}
+
 // compareLabels counts one decision. An empty label is none.
 func (t Tally) compareLabels(measure, want, got string) {
 	if want != "" {

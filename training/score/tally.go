@@ -38,12 +38,14 @@ const (
 	Subtypes   = "subtypes"
 	Factuality = "factuality"
 	Times      = "time expressions"
+	// Happened tells asserted events from the rest. The mean recall of its two labels is the balanced accuracy.
+	Happened = "asserted or not"
 	// Statuses are judged on the relations that were found.
 	Statuses = "relation statuses"
 )
 
 // Measures lists all measures.
-var Measures = []string{UAS, LAS, UPOS, Entities, Names, Relations, MarkedRelations, TriggerSpans, Triggers, RoleSpans, Roles, Subtypes, Factuality, Times, Statuses}
+var Measures = []string{UAS, LAS, UPOS, Entities, Names, Relations, MarkedRelations, TriggerSpans, Triggers, RoleSpans, Roles, Subtypes, Factuality, Times, Happened, Statuses}
 
 // Tally holds counts by measure and label.
 type Tally struct {

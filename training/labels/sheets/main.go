@@ -3,9 +3,11 @@
 //	sheets draw CORPORA WORK     writes WORK/SPLIT-NN.sheet, with the drafts beside each
 //	sheets check ANSWER...       reports the faults in WORK/SPLIT-NN.answer
 //	sheets store ANSWER...       prints their labels as JSON Lines
+//	sheets agree CORPORA         scores the two labellings of the dev set against each other
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,6 +16,7 @@ import (
 	"strings"
 
 	"factmill/training/labels"
+	"factmill/training/score"
 )
 
 func main() {
@@ -27,6 +30,14 @@ func run(args []string) error {
 	switch {
 	case len(args) == 3 && args[0] == "draw":
 		return draw(args[1], args[2])
+	case len(args) == 2 && args[0] == "agree":
+		first, noFirst := labels.Load(args[1], labels.DevA)
+		second, noSecond := labels.Load(args[1], labels.DevB)
+		if err := cmp.Or(noFirst, noSecond); err != nil {
+			return err
+		}
+		score.Agreement(labels.Examples(first), labels.Examples(second)).Report(os.Stdout, "dev-b against dev-a", false)
+		return nil
 	case len(args) > 1 && (args[0] == "check" || args[0] == "store"):
 		var faults []error
 		for _, path := range args[1:] {
@@ -38,7 +49,7 @@ func run(args []string) error {
 		}
 		return errors.Join(faults...)
 	}
-	return errors.New("usage: sheets draw CORPORA WORK | check ANSWER... | store ANSWER...")
+	return errors.New("usage: sheets draw CORPORA WORK | check ANSWER... | store ANSWER... | agree CORPORA")
 }
 
 func readAnswer(path string) ([]labels.Document, error) {
