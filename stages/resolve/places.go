@@ -58,7 +58,7 @@ func (r *Resolver) locate(sentences []*sentence, address string) []overlooked {
 		r.settle(p, setting)
 	}
 	for _, n := range namesakes {
-		if place := n.meaning.chosen; n.liesThere && n.mention.Place == nil && place != nil && place.Kind != gazetteer.Country {
+		if place := n.place(toponyms); place != nil && n.mention.Place == nil {
 			n.mention.Place = r.pointOf(place)
 		}
 	}
@@ -103,7 +103,7 @@ func (r *Resolver) spotsOf(s *sentence, finder *finder, adjectives map[string]*e
 		switch e := s.referents[m]; {
 		case e == nil:
 		case mistaken[e]:
-			spots = append(spots, &spot{s: s, m: m, bearers: bearers{places: finder.findExactly(e.name)}, mistaken: true})
+			spots = append(spots, &spot{s: s, m: m, bearers: finder.find(e.name), mistaken: true})
 		case isPlace:
 			p := &spot{s: s, m: m, bearers: finder.find(e.name)}
 			if len(p.places) == 0 && e.spelled != "" {

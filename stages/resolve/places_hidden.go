@@ -25,12 +25,30 @@ var (
 	mistakable = setOf("PER ORG FAC OTHER")
 )
 
+// Places within closeKm kilometres bear each other out.
+const closeKm = 60
+
 // namesake is the name of an organization or a building that has a place's name in it, as "Dayton Police Department" has.
 type namesake struct {
 	mention *document.Mention
 	meaning *toponym
-	// liesThere is false for "Dallas Cowboys", which only hints at what the document is about.
-	liesThere bool
+	// local is set for a body that lies where its name says. "Dallas Cowboys" and "Nokia" may be anywhere.
+	local bool
+}
+
+// place returns where it lies, or nil. One that is not local needs a place close by that the document names by itself.
+func (n namesake) place(named []*toponym) *gazetteer.Place {
+	place := n.meaning.chosen
+	if place == nil || place.Kind == gazetteer.Country {
+		return nil
+	}
+	const mostCompared = 100
+	if n.local || place.Kind == gazetteer.Town && slices.ContainsFunc(named[:min(len(named), mostCompared)], func(t *toponym) bool {
+		return t.chosen != nil && t.chosen.Kind != gazetteer.Country && t.chosen.Distance(place) < closeKm
+	}) {
+		return place
+	}
+	return nil
 }
 
 // toponymIndex finds a document's toponyms by name, and keeps the hints that it adds to them.
@@ -75,7 +93,7 @@ func findNamesakes(sentences []*sentence, toponyms *toponymIndex, finder *finder
 				meaning.Use = geocode.Plain
 			}
 			isBody := slices.ContainsFunc(s.words[mention.First:mention.End], func(word string) bool { return localBodies[word] })
-			namesakes = append(namesakes, namesake{mention, meaning, official || isBody || isBuilding && (w == mention.Words || meaning.Use != geocode.Hint)})
+			namesakes = append(namesakes, namesake{mention, meaning, official || isBody || isBuilding && w == mention.Words})
 		}
 	}
 	return namesakes
@@ -105,15 +123,32 @@ func mistakenTowns(sentences []*sentence, finder *finder) map[*entity]bool {
 	for _, s := range sentences {
 		for m, mention := range s.Mentions {
 			e := s.referents[m]
-			if e == nil || mention.Kind != document.Name || !mistakable[mention.Type] || !s.standsLikePlace(mention.Words, finder) {
+			if e == nil || mention.Kind != document.Name || !mistakable[mention.Type] || !s.standsLikePlace(mention.Words, finder) && !s.joinsNeighbour(m, finder) {
 				continue
 			}
-			if places := finder.findExactly(e.name); len(places) > 0 && places[0].Kind != gazetteer.Country {
+			if b := finder.find(e.name); len(b.places) > 0 && !b.short && b.places[0].Kind != gazetteer.Country && (len(finder.findExactly(e.name)) > 0 || b.places[0].Variant) {
 				towns[e] = true
 			}
 		}
 	}
 	return towns
+}
+
+// joinsNeighbour is true of a name that "and" joins to that of a place close to one of its bearers.
+func (s *sentence) joinsNeighbour(m int, finder *finder) bool {
+	w := s.Mentions[m].Words
+	for and, beyond := range map[int]int{w.End: w.End + 1, w.First - 1: w.First - 2} {
+		other := s.mentionAt(beyond)
+		if s.word(and) != "and" || other == none || !s.class(other).isPlace() {
+			continue
+		}
+		for _, p := range finder.find(s.surface(w)).places {
+			if slices.ContainsFunc(finder.find(s.surface(s.Mentions[other].Words)).places, func(q gazetteer.Place) bool { return p.Distance(&q) < closeKm }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // standsLikePlace is true after "in", before a region that has a place of the name, and in a dateline.
@@ -123,8 +158,11 @@ func (s *sentence) standsLikePlace(w document.Words, finder *finder) bool {
 	case locatives[s.word(w.First-1)]:
 		return s.tag(w.End) != "POS"
 	case after == "," && isCapitalized(s.token(w.End+1).Text):
-		inner, _ := nested(finder.findExactly(name), ofKinds(finder.find(s.token(w.End+1).Text).places, gazetteer.Region))
-		return len(inner) > 0
+		// America has a town for most surnames, so "Clinton, US envoy" shows nothing.
+		areas := slices.DeleteFunc(ofKinds(finder.find(s.token(w.End+1).Text).places, gazetteer.Region, gazetteer.Country),
+			func(p gazetteer.Place) bool { return p.Kind == gazetteer.Country && p.Country == "US" })
+		inner, _ := nested(finder.find(name).places, areas)
+		return len(inner) > 0 && s.tag(w.End+2) != "POS"
 	}
 	return w.First == 0 && name == strings.ToUpper(name) && after != "" && strings.Trim(after, "-–—(") == ""
 }

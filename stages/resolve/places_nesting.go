@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	rankNouns = `(state|province|region|county|district|governorate|island|city|town|village|capital|port|suburb|neighbou?rhood|area|resort)`
+	rankNouns = `(state|province|region|county|district|governorate|island|city|town|village|capital|port|suburb|neighbou?rhood|area|resort|cities|(state|province|region|district|island|town|village)s)`
 	modifiers = `((the|a|an|far|remote|restive|rural|small|coastal|border|port|central|downtown|-|(north|south|east|west)[a-z-]*) )*`
 )
 
@@ -25,6 +25,7 @@ var (
 	// "Nigeria's Borno State", "the Lebanese city of Tripoli".
 	outerFirst = regexp.MustCompile(`^(` + rankNouns + ` )?'s? ` + modifiers + `$|^('s? )?` + modifiers + rankNouns + ` (of |, )?$`)
 
+	joiners     = set{", ": true, "and ": true, "or ": true, ", and ": true, ", or ": true}
 	settlements = setOf("village town hamlet district")
 )
 
@@ -38,6 +39,8 @@ func nest(spots []*spot, finder *finder) {
 		gaps[i] = spots[i].gapTo(spots[i+1])
 		if gaps[i] != "" && outerFirst.MatchString(gaps[i]) && spots[i].isArea() && !listed.MatchString(gaps[i]) {
 			spots[i+1].putIn(spots[i], strings.HasSuffix(gaps[i], "of ") || len(spots[i+1].places) == 0)
+		} else if p := spots[i]; p.outer != nil && joiners[gaps[i]] && p.s.word(p.mention().First-1) != "'s" && spots[i+1].mention().Kind == document.Name {
+			spots[i+1].putIn(p.outer, false) // the Philippine towns of Madrid and Cortes
 		}
 	}
 	for i, p := range slices.Backward(spots) {
@@ -52,15 +55,27 @@ func nest(spots []*spot, finder *finder) {
 			} else if !outer.modifiesNoun() {
 				p.putIn(outer, !p.isCity() && (len(p.places) == 0 || outer.isArea()))
 			}
+		case strings.HasSuffix(gaps[i], "and ") && joiners[gaps[i]] && spots[i+1].outer != nil && innerFirst.MatchString(gaps[i+1]) && !p.isArea() && !p.isCity():
+			p.putIn(spots[i+1].outer, false) // Madrid and Cortes in the Philippines
 		default:
 			p.readUnmarkedRegion(finder)
 		}
 	}
 	for _, p := range spots {
-		// In "Dana Whitt, RN, PA" a comma shows a title, since no place stands before it.
-		if p.code && !p.isOuter && p.s.word(p.mention().First-1) == "," {
-			p.places = nil
-		}
+		p.readDegree()
+	}
+}
+
+// readDegree takes back what the model made of the letters in "Dana Whitt, RN, PA".
+func (p *spot) readDegree() {
+	s, first := p.s, p.mention().First
+	if s.word(first-1) != "," || p.narrowed || !p.isAcronym() || len(p.places) > 0 && !p.code {
+		return
+	}
+	p.places = nil
+	if before := s.mentionAt(first - 2); before != none && p.mention().Type == "GPE" && (s.class(before) == person || s.Mentions[before].Type == "OTHER") {
+		p.mention().Type = "OTHER"
+		s.Relations = slices.DeleteFunc(s.Relations, func(r document.Relation) bool { return r.Head == p.m || r.Tail == p.m })
 	}
 }
 
@@ -126,7 +141,7 @@ func inList(spots []*spot, gaps []string, i int) bool {
 	case next.outer != nil:
 		return false
 	}
-	return slices.Contains([]string{", ", "and ", "or ", ", and ", ", or "}, gaps[i+1]) && (spots[i].isArea() || !next.isArea())
+	return joiners[gaps[i+1]] && (spots[i].isArea() || !next.isArea())
 }
 
 // readUnmarkedRegion reads the "Ga." of "Athens, Ga." where the model took it for no place.

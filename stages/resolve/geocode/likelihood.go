@@ -152,7 +152,7 @@ func Distinct(places []gazetteer.Place) []gazetteer.Place {
 func dwarfs(area, town gazetteer.Place) bool {
 	switch {
 	case town.Variant && !area.Variant:
-		return area.People > 2*town.People || area.Kind != gazetteer.District
+		return area.People > 10*town.People || area.Kind != gazetteer.District
 	case area.Kind == gazetteer.District:
 		return area.Country != "US" && area.People > 30*town.People
 	}
@@ -232,6 +232,11 @@ func (c *candidate) given(focus *candidate) float64 {
 	case c.Country != focus.Country && c.Kind == gazetteer.Town && focus.Kind == gazetteer.Town:
 		const acrossBorder = 0.1
 		likelihood += local * acrossBorder * c.near(focus)
+	case c.Country != focus.Country && c.Kind == gazetteer.Country:
+		const neighbourKm, neighbour = 1000, 0.01
+		if c.Distance(&focus.Place) < neighbourKm {
+			likelihood += neighbour
+		}
 	case c.Country != focus.Country:
 	case c.Kind == gazetteer.Country && focus.Kind == gazetteer.Country:
 		likelihood += local * itself
