@@ -11,7 +11,7 @@ linters:
     depguard:
       rules:
         serving:
-          files: ["**/pipeline/**", "**/stages/**", "**/incidents/**", "**/ingest/**", "**/sinks/**", "!$test"]
+          files: ["**/pipeline/**", "**/stages/**", "**/incidents/**", "**/ingest/**", "**/sinks/**", "!**/training/**", "!$test"]
           deny:
             - {pkg: factmill/training, desc: serving never imports training}
             - {pkg: factmill/adapt, desc: only the service and the commands use adaptation}
@@ -22,6 +22,13 @@ linters:
             - {pkg: factmill/pipeline, desc: the pipeline assembles the stages}
             - {pkg: factmill/ingest, desc: a stage does not know where a document came from}
             - {pkg: factmill/sinks, desc: a stage does not know where a document goes}
+            - {pkg: factmill/incidents, desc: a stage sees one document}
+        incidents:
+          files: ["**/incidents/**", "!**/training/**", "!**/sinks/**", "!$test"]
+          deny:
+            - {pkg: factmill/pipeline, desc: merging takes documents that are already analysed}
+            - {pkg: factmill/ingest, desc: merging does not know where a document came from}
+            - {pkg: factmill/sinks, desc: merging does not know where incidents are stored}
         models:
           files: ["**/models/**", "!$test"]
           list-mode: lax
