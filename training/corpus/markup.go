@@ -15,14 +15,17 @@ import (
 // ReadMarkup reads one fully labelled sentence a line, as ParseMarkup takes them.
 // It skips blank lines and those that start with #. The name stands for the file in
 // errors and, with the line number, for each sentence's document.
+// Below a line "# judged", sentences also have subtypes, factuality and times.
 func ReadMarkup(reader io.Reader, name string) ([]labelled.Example, error) {
 	file := source{reader: reader, name: name}
 	var examples []labelled.Example
+	judged := false
 	for line := range file.lines() {
 		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+			judged = judged || strings.EqualFold(strings.TrimLeft(line, "# "), "judged")
 			continue
 		}
-		example, err := ParseMarkup(line)
+		example, err := parseMarkup(line, judged)
 		if err != nil {
 			file.fault(err)
 			continue
@@ -36,7 +39,9 @@ func ReadMarkup(reader io.Reader, name string) ([]labelled.Example, error) {
 // ParseMarkup reads a sentence whose labels stand in its text:
 //
 //	[Police/per 1] {held/Arrest agent=1 person=2} [Ana Silva/PER 2] in [Porto/GPE 3]. | LocatedIn 2 3
-func ParseMarkup(line string) (labelled.Example, error) {
+func ParseMarkup(line string) (labelled.Example, error) { return parseMarkup(line, false) }
+
+func parseMarkup(line string, judged bool) (labelled.Example, error) {
 	marked, relations, _ := strings.Cut(line, "|")
 	text, marks, err := stripMarks(marked)
 	if err != nil {
@@ -47,6 +52,7 @@ func ParseMarkup(line string) (labelled.Example, error) {
 		return labelled.Example{}, errors.New("the line has no words")
 	}
 	parser := markupParser{Example: labelled.Example{Marked: labelled.Complete}, ids: map[string]int{}}
+	parser.Marked.Judged = judged
 	for _, token := range tokens {
 		parser.Words = append(parser.Words, text[token.Start:token.End])
 	}
@@ -182,7 +188,15 @@ func KindOf(label string, words []string) document.Kind {
 
 func (p *markupParser) addEvent(m mark, words document.Words) error {
 	event := labelled.Event{Trigger: words, Type: m.label}
+	if p.Marked.Judged {
+		event.Type, event.Subtype, _ = strings.Cut(m.label, ":")
+		event.Factuality = document.Asserted
+	}
 	for _, field := range m.fields {
+		if factuality := FactualityOf(field); factuality != "" && p.Marked.Judged {
+			event.Factuality = factuality
+			continue
+		}
 		role, ids, found := strings.Cut(field, "=")
 		if !found || role == "" {
 			return fmt.Errorf("write the argument %q as role=id or role=id,id", field)
@@ -203,7 +217,7 @@ func (p *markupParser) addRelation(fields []string) error {
 	if len(fields) == 0 {
 		return nil
 	}
-	if len(fields) != 3 {
+	if len(fields) < 3 || len(fields) > 3 && !p.Marked.Judged {
 		return errors.New("write it as Type head tail, with ; between relations")
 	}
 	head, err := p.entity(fields[1])
@@ -217,8 +231,12 @@ func (p *markupParser) addRelation(fields []string) error {
 	if head == tail {
 		return errors.New("it links a mention to itself")
 	}
-	p.Relations = append(p.Relations, labelled.Relation{Type: fields[0], Head: head, Tail: tail})
-	return nil
+	relation := labelled.Relation{Type: fields[0], Head: head, Tail: tail}
+	if p.Marked.Judged {
+		relation.Status, err = StatusOf(fields[3:])
+	}
+	p.Relations = append(p.Relations, relation)
+	return err
 }
 
 func (p *markupParser) entity(id string) (int, error) {

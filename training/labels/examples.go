@@ -45,14 +45,11 @@ func (d Document) example(s *document.Sentence) labelled.Example {
 		head, hasHead := entities[r.Head]
 		tail, hasTail := entities[r.Tail]
 		relation := labelled.Relation{Type: r.Type, Head: head, Tail: tail, Status: document.Status{Factuality: cmp.Or(r.Factuality, document.Asserted), Former: r.Former}}
-		switch {
-		case !hasHead || !hasTail:
-		case slices.Contains(Schema.Relations, r.Type) && r.Factuality != document.Negated:
+		if hasHead && hasTail {
 			e.Relations = append(e.Relations, relation)
-		default:
-			e.Statuses = append(e.Statuses, relation)
 		}
 	}
+	SetStatusesApart(&e)
 	for _, event := range d.Events {
 		if !within(event.At) {
 			continue
@@ -68,4 +65,15 @@ func (d Document) example(s *document.Sentence) labelled.Example {
 		e.Events = append(e.Events, next)
 	}
 	return e
+}
+
+// SetStatusesApart leaves only the Status to learn of a relation that is denied, or is of a type that CausalGF finds.
+func SetStatusesApart(e *labelled.Example) {
+	e.Relations = slices.DeleteFunc(e.Relations, func(r labelled.Relation) bool {
+		apart := !slices.Contains(Schema.Relations, r.Type) || r.Factuality == document.Negated
+		if apart {
+			e.Statuses = append(e.Statuses, r)
+		}
+		return apart
+	})
 }

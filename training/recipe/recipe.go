@@ -21,7 +21,7 @@ import (
 // Names lists the corpora that Load knows.
 var Names = []string{
 	"ud-ewt", "wikievents", "m2e2", "maven", "geneva", "propbank", "redocred", "re3d",
-	"worldwide", "uner-ewt", "btc", "wnut17", "uds", "uw", "wikievents-unsaid", "sentences", "real", "real-first",
+	"worldwide", "uner-ewt", "btc", "wnut17", "uds", "uw", "wikievents-unsaid", "sentences", "judged", "real", "real-first",
 }
 
 type source struct {
@@ -50,6 +50,7 @@ var sources = map[string]source{
 	"wikievents-unsaid": {"wikievents", readWikiEventsUnsaid, false},
 	"real":              {"raw", readReal, true},
 	"real-first":        {"raw", readFirstDraw, false},
+	"judged":            {"", readJudged, false},
 	"sentences":         {"", readSentences, true},
 }
 
@@ -144,6 +145,11 @@ func everyFifth(index int) bool { return index%5 == 4 }
 
 func readSentences(string) (s splits, err error) {
 	s.train, s.dev, err = sentences.Read()
+	return s, err
+}
+
+func readJudged(string) (s splits, err error) {
+	s.train, err = sentences.Judged()
 	return s, err
 }
 

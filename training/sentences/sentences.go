@@ -5,35 +5,27 @@ package sentences
 import (
 	"bytes"
 	"embed"
+	"io/fs"
 
 	"factmill/models/labelled"
 	"factmill/training/corpus"
+	"factmill/training/labels"
 )
 
-//go:embed *.txt
+//go:embed *.txt judged
 var folder embed.FS
 
 // Read returns the sentences, with a tenth set aside for scoring.
 func Read() (train, dev []labelled.Example, err error) {
-	files, err := folder.ReadDir(".")
+	examples, err := readAll("*.txt")
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, file := range files {
-		text, err := folder.ReadFile(file.Name())
-		if err != nil {
-			return nil, nil, err
-		}
-		examples, err := corpus.ReadMarkup(bytes.NewReader(text), file.Name())
-		if err != nil {
-			return nil, nil, err
-		}
-		for _, example := range examples {
-			if corpus.Settle(&example); corpus.EveryTenth(example.Words) {
-				dev = append(dev, example)
-			} else {
-				train = append(train, example)
-			}
+	for _, example := range examples {
+		if corpus.EveryTenth(example.Words) {
+			dev = append(dev, example)
+		} else {
+			train = append(train, example)
 		}
 	}
 	// The sentences say nothing about a label that none of them has.
@@ -48,4 +40,27 @@ func Read() (train, dev []labelled.Example, err error) {
 		}
 	}
 	return train, dev, nil
+}
+
+// Judged returns the sentences that have every label of the default model. They show what real text has too little of.
+func Judged() ([]labelled.Example, error) { return readAll("judged/*.txt") }
+
+func readAll(pattern string) (all []labelled.Example, err error) {
+	names, err := fs.Glob(folder, pattern)
+	for _, name := range names {
+		text, err := folder.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		examples, err := corpus.ReadMarkup(bytes.NewReader(text), name)
+		if err != nil {
+			return nil, err
+		}
+		for _, example := range examples {
+			labels.SetStatusesApart(&example)
+			corpus.Settle(&example)
+			all = append(all, example)
+		}
+	}
+	return all, err
 }

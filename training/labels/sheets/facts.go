@@ -11,6 +11,7 @@ import (
 
 	"factmill/document"
 	"factmill/models/labelled"
+	"factmill/training/corpus"
 	"factmill/training/labels"
 )
 
@@ -33,15 +34,6 @@ func eventType(field string) (known document.EventType, subtype string, err erro
 	return labels.Schema.Events[at], subtype, nil
 }
 
-func factualityOf(field string) document.Factuality {
-	for factuality, mark := range factualityMarks {
-		if mark == field {
-			return factuality
-		}
-	}
-	return ""
-}
-
 func (a *answer) addEvent(sentence int, fields []string) error {
 	if len(fields) < 2 {
 		return errors.New("write the trigger and then its type")
@@ -57,8 +49,8 @@ func (a *answer) addEvent(sentence int, fields []string) error {
 	}
 	for _, field := range fields[2:] {
 		switch key, value, _ := strings.Cut(field, "="); {
-		case factualityOf(field) != "":
-			event.Factuality = factualityOf(field)
+		case corpus.FactualityOf(field) != "":
+			event.Factuality = corpus.FactualityOf(field)
 		case incidentTag.MatchString(field):
 			event.Incident, _ = strconv.Atoi(field[1:])
 			if !slices.ContainsFunc(a.labels.Incidents, func(i labels.Incident) bool { return i.ID == event.Incident }) {
@@ -90,16 +82,13 @@ func (a *answer) addRelation(sentence int, fields []string) error {
 	}
 	head, noHead := a.mention(sentence, fields[1])
 	tail, noTail := a.mention(sentence, fields[2])
-	relation := labels.Relation{Type: fields[0], Head: head, Tail: tail}
-	for _, field := range fields[3:] {
-		if field == "former" {
-			relation.Former = true
-		} else if relation.Factuality = factualityOf(field); relation.Factuality == "" {
-			return fmt.Errorf("a relation takes no %q", field)
-		}
+	status, unread := corpus.StatusOf(fields[3:])
+	relation := labels.Relation{Type: fields[0], Head: head, Tail: tail, Former: status.Former}
+	if status.Factuality != document.Asserted {
+		relation.Factuality = status.Factuality
 	}
 	a.labels.Relations = append(a.labels.Relations, relation)
-	return cmp.Or(noHead, noTail)
+	return cmp.Or(noHead, noTail, unread)
 }
 
 func (a *answer) addIncident(line string) error {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"factmill/document"
+	"factmill/training/corpus"
 	"factmill/training/labels"
 )
 
@@ -65,8 +66,6 @@ func (d draft) mentions() (all []*mention) {
 
 func isValue(kind string) bool { return kind == "TIME" || kind == "MONEY" }
 
-var factualityMarks = map[document.Factuality]string{document.Negated: "neg", document.Hypothetical: "hyp", document.Future: "fut", document.Generic: "gen"}
-
 // contextBytes is how much of an article is shown below a headline that is labelled alone.
 const contextBytes = 250
 
@@ -104,7 +103,7 @@ func (d draft) markedUp(s *document.Sentence, mentions []*mention) string {
 func (d draft) facts(s *document.Sentence, mentions []*mention) string {
 	var events, relations []string
 	for _, e := range s.Events {
-		item := strings.TrimSpace(d.words(s, e.Trigger) + " " + e.Type + " " + factualityMarks[e.Factuality])
+		item := strings.TrimSpace(d.words(s, e.Trigger) + " " + e.Type + " " + corpus.FactualityMarks[e.Factuality])
 		for _, a := range e.Arguments {
 			item += " " + a.Role + "=" + mentions[a.Mention].id
 		}
