@@ -34,7 +34,21 @@ func (s *sentence) findDates(published time.Time) {
 			i = max(i, s.dates[len(s.dates)-1].End-1)
 		}
 	}
+	if len(s.dates) == 0 && !published.IsZero() {
+		s.readHour(published)
+	}
 }
+
+// hours tell a day only by convention: news that says "overnight" or "at 2 a.m.", and names no day, is of its own.
+var hours = setOf("overnight morning afternoon evening a.m. p.m. a.m p.m")
+
+func (s *sentence) readHour(published time.Time) {
+	if i := slices.IndexFunc(s.words, func(word string) bool { return hours[word] }); i >= 0 {
+		s.dates = append(s.dates, date{s, document.Words{First: i, End: i + 1}, published.Format(time.DateOnly), "hour"})
+	}
+}
+
+func (s *sentence) isDated() bool { return len(s.dates) > 0 && s.dates[0].reading != "hour" }
 
 // readDate reports whether the words give a date that is past.
 func (s *sentence) readDate(w document.Words, published time.Time) bool {
@@ -80,18 +94,26 @@ func (sc scope) dates() (dates []date, candidates []scorer.Features) {
 		for _, d := range s.dates[:min(len(s.dates), maxCandidates-len(dates))] {
 			t := sc.tieOf(s, s.top(d.Words))
 			dates, ties = append(dates, d), append(ties, t)
+			if d.reading == "hour" {
+				continue
+			}
 			if times[d.text]++; t.kind == "own" {
 				own[d.text]++
 			}
 		}
 	}
 	standing := sc.group.standing()
+	named := slices.ContainsFunc(dates, func(d date) bool {
+		return d.reading != "hour" && sc.age(d.text) != "0" && len(d.text) == len(time.DateOnly)
+	})
 	for i, d := range dates {
 		s, at, t := d.in, d.in.top(d.Words), ties[i]
 		f := make(scorer.Features, 0, 40)
 		sc.addTie(&f, s, at, t)
 		f.Add("age", sc.age(d.text), standing)
-		f.Add("reading", d.reading)
+		f.Add("reading", d.reading, yes(named))
+		f.Add("reading", d.reading, t.kind, standing)
+		f.Add("form", s.form(d.End-1), bucket(len(d.text)))
 		f.Add("rank", bucket(i), standing)
 		f.Add("times", bucket(times[d.text]), bucket(own[d.text]))
 		f.Add("others own", bucket(len(own)-min(own[d.text], 1)), t.kind)

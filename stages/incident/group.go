@@ -19,20 +19,22 @@ type group struct {
 	main bool
 }
 
-func (r *report) start(m *mention) {
+func newGroup(m *mention) *group {
 	g := &group{lead: m}
-	r.groups = append(r.groups, g)
 	g.add(m)
+	return g
 }
 
-func (g *group) add(m *mention) {
-	g.mentions, m.group = append(g.mentions, m), g
-	if familyOf(g.lead.Type) == consequence && familyOf(m.Type) != consequence {
-		g.lead = m
-	}
-	g.harmful = g.harmful || familyOf(m.Type) != ordinary
-	if g.date == "" {
-		g.date = m.Date
+func (g *group) add(mentions ...*mention) {
+	for _, m := range mentions {
+		g.mentions, m.group = append(g.mentions, m), g
+		if familyOf(g.lead.Type) == consequence && familyOf(m.Type) != consequence {
+			g.lead = m
+		}
+		g.harmful = g.harmful || familyOf(m.Type) != ordinary
+		if g.date == "" {
+			g.date = m.Date
+		}
 	}
 }
 

@@ -15,6 +15,7 @@ type decision int
 
 const (
 	fateOfPeople decision = iota
+	sameInSentence
 	sameIncident
 	isReal
 	isMain
@@ -65,7 +66,7 @@ func (f *Finder) Document(doc *document.Document) {
 func (f *Finder) read(doc *document.Document, known []string) *report {
 	r := newReport(doc, known)
 	r.judgePeople(f.models[fateOfPeople])
-	r.link(linkBy(f.models[sameIncident]))
+	r.link(f.join)
 	return r
 }
 
@@ -117,7 +118,7 @@ func (f *Finder) describe(r *report, g *group) document.Incident {
 func (f *Finder) locate(incident *document.Incident, sc scope) {
 	places, candidates := sc.places()
 	if best := choose(f.models[whichPlace], candidates, func(i int) string { return places[i].key }, 1); best != none {
-		p := places[best]
+		p := places[finest(places, f.models[whichPlace].Probabilities(candidates), best)]
 		incident.PlaceName, incident.Place, incident.Evidence["place"] = p.name, p.Place, p.in.Span
 	}
 	if incident.Place != nil {

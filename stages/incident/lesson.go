@@ -29,10 +29,11 @@ type TrueEvent struct {
 
 // Truth is a labelled incident. A value that the text does not give is empty.
 type Truth struct {
-	Main bool
-	// Place is the name of its town, or else of its region or country.
-	Type, Date, Place, Country string
-	Killed, Injured            *document.Toll
+	Main                bool
+	Type, Date, Country string
+	// Places are the right names for its town, or else for its region or country.
+	Places          []string
+	Killed, Injured *document.Toll
 	// Sketchy is set where only the incident's one sentence was read for it. Time then stands for Date.
 	Sketchy bool
 	Time    document.Span

@@ -1,6 +1,7 @@
 package incident
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -33,12 +34,14 @@ type people struct {
 	kind string
 	// event is the one that they are victims of, if the model found it.
 	event *mention
+	// tally is a word such as "toll" that the number gives the value of.
+	tally string
 	// name is set for one person whose name is known.
 	name   string
 	chance [fates]float64
 }
 
-// findPeople lists whoever could be counted among the dead or the injured.
+// findPeople lists whoever could be counted among the dead or the injured. An event that is told as a rate becomes generic.
 func (s *sentence) findPeople() {
 	victims := map[int]*mention{}
 	for _, m := range s.mentions {
@@ -63,8 +66,15 @@ func (s *sentence) findPeople() {
 		}
 	}
 	for _, n := range count.Find(s.words) {
-		if p := s.numbered(n); p != nil {
+		switch p := s.numbered(n); {
+		case p == nil:
+		case !n.Rate:
 			add(p)
+		default:
+			taken[p.at] = true
+			if m := cmp.Or(victims[p.at], s.nearest[p.at]); m != nil && (m == victims[p.at] || m.at == p.at) {
+				m.Factuality = document.Generic
+			}
 		}
 	}
 	for _, entity := range s.Mentions {
@@ -91,15 +101,40 @@ func (s *sentence) numbered(n count.Number) *people {
 	if n.Ordinal {
 		p.kind = "ordinal"
 	}
+	if tally := s.tallyBefore(n); tally != none && p.at == n.Head {
+		p.tally = s.words[tally]
+		if m := s.nearest[tally]; m != nil && (m.Type == "Die" || m.Type == "Injure") {
+			p.event = m
+		}
+	}
 	switch s.entityType(p.at) {
 	case "TIME", "MONEY", "GPE", "LOC", "FAC", "VEH", "WEA":
 		return nil
 	case "":
-		if n.Ordinal {
+		if n.Ordinal && p.at != n.Head {
 			return nil
 		}
 	}
 	return p
+}
+
+var (
+	tallies = setOf("toll number count total")
+	arrives = setOf("to at is was now reached reaches hit hits passed passes tops topped exceeds exceeded nears")
+)
+
+// tallyBefore finds "toll" in "the death toll from the quake has risen to 31", where the number is no argument of the event.
+func (s *sentence) tallyBefore(n count.Number) int {
+	const reach = 24
+	if !arrives[s.word(n.First-1)] && !arrives[s.word(n.First)] {
+		return none
+	}
+	for i := n.First - 1; i >= max(n.First-reach, 0); i-- {
+		if tallies[s.words[i]] {
+			return i
+		}
+	}
+	return none
 }
 
 var singulars = setOf("he she him her himself herself who another someone")
@@ -152,6 +187,8 @@ func (p *people) cues() scorer.Features {
 	f := make(scorer.Features, 0, 40)
 	f.Add("kind", p.kind, s.entityType(p.at), yes(p.Count == 0))
 	f.Add("bound", string(p.Bound))
+	f.AddIf(p.tally != "", "tally", p.tally)
+	f.AddIf(p.tally != "", "tally", yes(p.event != nil))
 	f.Add("noun", s.form(p.at), yes(p.kind == "implied"))
 	f.Add("before", s.form(min(p.First, p.at)-1))
 	last := max(p.at, p.End-1)

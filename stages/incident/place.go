@@ -2,11 +2,13 @@ package incident
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
 	"factmill/document"
 	"factmill/models/scorer"
+	"factmill/stages/resolve/gazetteer"
 	"factmill/stages/resolve/spelling"
 )
 
@@ -38,15 +40,40 @@ func (r *report) findPlaces(s *sentence) {
 	for i := range s.Mentions {
 		m := &s.Mentions[i]
 		named := m.Kind == document.Name && (m.Type == "GPE" || m.Type == "LOC")
+		if town := r.policeTown(s, m); town != "" && len(s.places) < maxPerSentence {
+			s.places = append(s.places, place{s, m, i, town, spelling.Key(town)})
+			r.placeCounts[spelling.Key(town)]++
+		}
 		if !named && (m.Place == nil || m.Kind == document.Pronoun) || len(s.places) == maxPerSentence {
 			continue
 		}
 		name := cmp.Or(m.Canonical, r.Slice(s.SpanOf(m.Words)))
 		p := place{s, m, i, name, spelling.Key(name)}
+		if p.precision() == "town" {
+			p.key = spelling.Key(m.Place.Town)
+		}
+		if m.Type != "GPE" && m.Type != "LOC" && m.Type != "FAC" {
+			// "Dayton Police Department" tells the town, and is not the place.
+			p.name = cmp.Or(m.Place.Town, m.Place.Region)
+			p.key = spelling.Key(p.name)
+		}
 		s.places = append(s.places, p)
 		r.placeCounts[p.key]++
 		r.countryCounts[p.country()]++
 	}
+}
+
+// policeTown returns the town in "Douglas Police Department" where the gazetteer cannot tell which Douglas that is.
+func (r *report) policeTown(s *sentence, m *document.Mention) string {
+	police := slices.Index(s.words[m.First:m.End], "police")
+	if m.Type != "ORG" || m.Place != nil || police < 1 {
+		return ""
+	}
+	name := r.Slice(s.SpanOf(document.Words{First: m.First, End: m.First + police}))
+	if !slices.ContainsFunc(gazetteer.New().Find(name), func(p gazetteer.Place) bool { return p.Kind == gazetteer.Town && !p.Variant }) {
+		return ""
+	}
+	return name
 }
 
 // places returns the places that may be the group's, or lie in its country, with their features.
@@ -73,6 +100,7 @@ func (sc scope) places() (places []place, candidates []scorer.Features) {
 		f.Add("is", p.Type, string(p.Kind), precision)
 		f.Add("is", precision, t.kind, standing)
 		f.Add("confidence", fifth(p.Confidence))
+		f.AddIf(p.Type == "GPE" && p.Place != nil && s.part == "title" && sc.placeCounts[p.key] == 1, "only in the title")
 		f.Add("rank", bucket(i), standing)
 		f.Add("times", bucket(sc.placeCounts[p.key]), standing)
 		f.Add("own", bucket(own[p.key]), bucket(len(own)))
@@ -86,6 +114,7 @@ func (sc scope) places() (places []place, candidates []scorer.Features) {
 			f.Add("encloses", precision, yes(places[finer].in == s), yes(own[places[finer].key] > 0))
 		}
 		f.Add("a town is named", precision, yes(slices.ContainsFunc(places, func(q place) bool { return q.precision() == "town" && own[q.key] > 0 })))
+		p.addNeighbours(&f, places)
 		f.AddIf(p.isDateline(), "dateline", precision, standing)
 		f.Add("before", s.form(p.First-1))
 		f.Add("before", s.form(p.First-2), s.form(p.First-1))
@@ -99,6 +128,36 @@ func (sc scope) places() (places []place, candidates []scorer.Features) {
 		candidates = append(candidates, f)
 	}
 	return places, candidates
+}
+
+// addNeighbours tells a town among the others that a document names from one that the gazetteer put far from them all.
+func (p place) addNeighbours(f *scorer.Features, places []place) {
+	if p.precision() != "town" {
+		return
+	}
+	const nearDegrees = 0.3
+	var near, region, elsewhere int
+	dateline := "none"
+	for _, q := range places {
+		if q.key == p.key || q.Place == nil || q.precision() == "country" {
+			continue
+		}
+		standing := "elsewhere"
+		switch {
+		case q.precision() == "town" && math.Hypot(p.Place.Lat-q.Place.Lat, p.Place.Lon-q.Place.Lon) < nearDegrees:
+			near, standing = near+1, "near"
+		case q.country() == p.country() && q.Place.Region == p.Place.Region:
+			region, standing = region+1, "region"
+		default:
+			elsewhere++
+		}
+		if q.isDateline() {
+			dateline = standing
+		}
+	}
+	f.Add("near", bucket(near))
+	f.Add("company", yes(near > 0), yes(region > 0), yes(elsewhere > 0))
+	f.Add("dateline is", dateline)
 }
 
 // encloses is true of a town's region and of its country.
@@ -144,5 +203,25 @@ func located(places []place, candidates []scorer.Features) (kept []place, featur
 }
 
 func countryOf(p place) *document.Place {
-	return &document.Place{Country: p.country(), Lat: p.Place.Lat, Lon: p.Place.Lon}
+	country, found := gazetteer.CountryByCode(p.country())
+	if !found {
+		return nil
+	}
+	return &document.Place{Country: country.Country, Lat: country.Lat, Lon: country.Lon}
+}
+
+// finest returns a fairly likely place inside the chosen one, if there is one: Tripoli, in "Tripoli in northern Lebanon".
+func finest(places []place, probabilities []float64, chosen int) int {
+	const fairly = 0.2
+	sums := map[string]float64{}
+	for i, p := range places {
+		sums[p.key] += probabilities[i]
+	}
+	best := chosen
+	for i, p := range places {
+		if places[chosen].encloses(p) && sums[p.key] >= fairly*sums[places[chosen].key] && (best == chosen || probabilities[i] > probabilities[best]) {
+			best = i
+		}
+	}
+	return best
 }

@@ -31,8 +31,8 @@ type sentence struct {
 	entity   []int
 	// nearest is the event that is closest in the tree.
 	nearest []*mention
-	// content has the stems of the first nouns, names and verbs.
-	content []string
+	// content has the stems of the first nouns, names and verbs, and names has the first entities that have one.
+	content, names []string
 
 	mentions []*mention
 	dates    []date
@@ -55,6 +55,9 @@ func newSentence(source *document.Sentence) *sentence {
 	for m, mention := range s.Mentions {
 		for i := mention.First; i < mention.End; i++ {
 			s.entity[i] = m
+		}
+		if name := mention.Canonical; name != "" && len(s.names) < maxPerSentence && !slices.Contains(s.names, name) {
+			s.names = append(s.names, name)
 		}
 	}
 	return s

@@ -13,7 +13,8 @@ type figure struct {
 	document.Toll
 	// people are those counted, or the first of them.
 	*people
-	// how is "stated", "sum" of a sentence's counts, "total" over sentences, or "rest" after taking away the dead.
+	// how is "stated", "sum" of a sentence's counts, "total" over sentences, "names" of victims,
+	// "with attacker", or "rest" after taking away the dead.
 	how    string
 	chance float64
 	// struck is set if it rests on people who were hit, and so may have lived or died.
@@ -23,7 +24,7 @@ type figure struct {
 
 // A count with a smaller chance of a fate is not weighed for it, and one with more than likely goes into sums.
 const (
-	unlikely = 0.04
+	unlikely = 0.1
 	likely   = 0.4
 )
 
@@ -32,11 +33,14 @@ func (sc scope) figures(wanted fate, dead *figure) (figures []figure) {
 	for _, s := range sc.sentences {
 		var sure []figure
 		for _, p := range s.people {
-			chance := p.chance[wanted] + p.chance[hit]
+			chance := p.chance[wanted]
+			if wanted == injured {
+				chance += p.chance[hit]
+			}
 			if chance < unlikely || len(figures) >= maxCandidates {
 				continue
 			}
-			next := figure{p.Toll, p, "stated", chance, p.chance[hit] > p.chance[wanted], sc.tieOf(s, p.at)}
+			next := figure{p.Toll, p, "stated", chance, wanted == injured && p.chance[hit] > p.chance[injured], sc.tieOf(s, p.at)}
 			if p.event != nil && p.event.group == sc.group {
 				next.tie = tie{p.event, "own"}
 			}
@@ -55,6 +59,7 @@ func (sc scope) figures(wanted fate, dead *figure) (figures []figure) {
 				figures = append(figures, f)
 			}
 		}
+		figures = slices.DeleteFunc(figures, func(f figure) bool { return f.people == dead.people && f.how == dead.how })
 	}
 	return figures
 }
@@ -118,7 +123,27 @@ func totals(figures []figure) (all []figure) {
 	if len(further) > 1 {
 		all = append(all, added(further, "total"))
 	}
-	return all
+	return append(all, withAttacker(figures)...)
+}
+
+var attackers = setOf("himself herself gunman shooter suspect attacker assailant bomber")
+
+// withAttacker adds an attacker who died to the largest figure, which often leaves him out.
+func withAttacker(figures []figure) []figure {
+	var largest, attacker *figure
+	for i := range figures {
+		switch f := &figures[i]; {
+		case f.chance < likely || f.tie.kind == "other":
+		case f.how == "stated" && f.kind == "one" && attackers[f.in.word(f.at)], f.kind == "implied" && f.in.word(f.at) == "suicide":
+			attacker = f
+		case largest == nil || f.Toll.Count > largest.Toll.Count:
+			largest = f
+		}
+	}
+	if largest == nil || attacker == nil {
+		return nil
+	}
+	return []figure{added([]figure{*largest, *attacker}, "with attacker")}
 }
 
 var furthering = setOf("another other others also more further second third additional")
@@ -164,8 +189,9 @@ func (sc scope) tolls(wanted fate, dead *figure) ([]figure, []scorer.Features) {
 		f.Add("noun", s.form(p.at))
 		f.Add("before", s.form(p.First-1))
 		f.Add("governor", s.form(s.head(p.at)))
+		f.AddIf(p.tally != "", "tally")
 		f.Add("further", yes(p.isFurther()), figure.how)
-		if len(s.dates) > 0 {
+		if s.isDated() {
 			f.Add("sentence date", agreement(s.dates[0].text, sc.group.date), sc.age(s.dates[0].text))
 		}
 		if p.event != nil {

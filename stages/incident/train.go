@@ -11,6 +11,9 @@ import (
 // In one lesson of so many, the ordinary event types go unnamed, so that the weights learn what to make of a user's own.
 const unseenEvery = 8
 
+// One record in so many teaches which incident is the main one. All of them would outweigh the labels.
+const distantMainEvery = 4
+
 // course is the training in progress. Each decision learns on what those before it really chose.
 type course struct {
 	Finder
@@ -41,7 +44,7 @@ func Train(lessons []Lesson) *Finder {
 		}
 	}
 	c.learnFates()
-	c.teach(c.links, sameIncident)
+	c.teach(c.links, sameInSentence, sameIncident)
 	c.teach(c.ranks, isReal, isMain, whichType)
 	c.teach(c.facts, whichDate, whichPlace, whichCountry, howManyKilled)
 	c.teach(c.injuries, howManyInjured)
@@ -108,29 +111,37 @@ func (c *course) links(l Lesson, r *report) {
 	if l.Record != nil {
 		return
 	}
-	r.link(func(m *mention, groups []*group, candidates []scorer.Features) int {
-		truth := l.incidentOf(m)
+	r.link(func(d decision, part *group, groups []*group, candidates []scorer.Features) int {
+		truthOf := func(g *group) *Truth { truth, _ := l.truthOf(g); return truth }
+		truth := truthOf(part)
 		if truth == nil {
 			// What the labels lack is most likely one more mention of its kind, and must not pass for a rival incident.
-			return slices.IndexFunc(groups, func(g *group) bool { return g.lead.Type == m.Type || g.last().in == m.in })
+			return slices.IndexFunc(groups, func(g *group) bool { return g.lead.Type == part.lead.Type || d == sameInSentence })
 		}
-		isRight := func(g *group) bool { theirs, _ := l.truthOf(g); return theirs == truth }
-		best := slices.IndexFunc(groups, isRight)
+		if best := slices.IndexFunc(groups, func(g *group) bool { return truthOf(g) == truth }); best != none {
+			c.add(d, candidates, true, func(i int) bool { return truthOf(groups[i]) == truth })
+			return best
+		}
 		// Whether to join a group that the labels lack cannot be told from them.
-		if best != none || !slices.ContainsFunc(groups, func(g *group) bool { theirs, _ := l.truthOf(g); return theirs == nil && g.lead.Type == m.Type }) {
-			c.add(sameIncident, candidates, best != none, func(i int) bool { return isRight(groups[i]) })
+		unlabelled := slices.IndexFunc(groups, func(g *group) bool { return truthOf(g) == nil })
+		if unlabelled == none {
+			c.add(d, candidates, false, nil)
 		}
-		return best
+		return unlabelled
 	})
 }
 
 func (c *course) ranks(l Lesson, r *report) {
-	r.link(linkBy(c.models[sameIncident]))
+	r.link(c.join)
+	groups, candidates := r.contenders()
 	if l.Record != nil {
+		// The record does not tell which group is its shooting, but it is no arrest and no inquiry.
+		if len(r.Text)%distantMainEvery == 0 {
+			c.add(isMain, candidates, true, func(i int) bool { return groups[i].harmful })
+		}
 		return
 	}
 	matched := l.match(r)
-	groups, candidates := r.contenders()
 	isMainGroup := func(g *group) bool { return matched[g] != nil && matched[g].Main }
 	c.add(isMain, candidates, slices.ContainsFunc(groups, isMainGroup), func(i int) bool { return isMainGroup(groups[i]) })
 	for _, g := range r.groups {
@@ -166,10 +177,11 @@ func (c *course) facts(l Lesson, r *report) {
 			return dates[i].text == truth.Date || overlap(dates[i].in.SpanOf(dates[i].Words), truth.Time)
 		})
 		places, candidates := sc.places()
-		if key := spelling.Key(truth.Place); key != "" || !truth.Sketchy {
-			c.add(whichPlace, candidates, key != "", func(i int) bool {
+		if len(truth.Places) > 0 || !truth.Sketchy {
+			c.add(whichPlace, candidates, len(truth.Places) > 0, func(i int) bool {
 				p := places[i]
-				return p.key == key || spelling.Key(r.Slice(p.in.SpanOf(p.Words))) == key || p.Place != nil && spelling.Key(p.Place.Town) == key
+				keys := []string{p.key, spelling.Key(p.name), spelling.Key(r.Slice(p.in.SpanOf(p.Words)))}
+				return slices.ContainsFunc(truth.Places, func(name string) bool { return slices.Contains(keys, spelling.Key(name)) })
 			})
 		}
 		if !truth.Sketchy && l.Record == nil {

@@ -36,16 +36,10 @@ func Lessons(dir string, analyse Analyse) ([]incident.Lesson, error) {
 	}
 	for i, a := range articles {
 		lessons = append(lessons, incident.Lesson{Document: docs[len(labelled)+i], Record: &incident.Truth{
-			Date: a.Gold.Date, Place: town(a.Gold.Town), Killed: &document.Toll{Count: a.Gold.Killed}, Injured: &document.Toll{Count: a.Gold.Injured},
+			Date: a.Gold.Date, Places: a.Gold.Towns(), Killed: &document.Toll{Count: a.Gold.Killed}, Injured: &document.Toll{Count: a.Gold.Injured},
 		}})
 	}
 	return lessons, nil
-}
-
-// town drops the neighbourhood from "Los Angeles (Van Nuys)".
-func town(recorded string) string {
-	name, _, _ := strings.Cut(recorded, " (")
-	return name
 }
 
 // lessonOf lays a text's labels over its analysed document.
@@ -54,8 +48,11 @@ func lessonOf(d labels.Document, doc *document.Document) incident.Lesson {
 	truths := map[int]*incident.Truth{}
 	for _, i := range d.Incidents {
 		truths[i.ID] = &incident.Truth{
-			Main: i.Main, Type: i.Type, Date: i.Date, Place: d.Text.Body[i.Place[0]:i.Place[1]], Country: i.Country,
+			Main: i.Main, Type: i.Type, Date: i.Date, Country: i.Country,
 			Killed: tollOf(i.Killed), Injured: tollOf(i.Injured),
+		}
+		if i.Place[1] > 0 {
+			truths[i.ID].Places = []string{d.Text.Body[i.Place[0]:i.Place[1]]}
 		}
 	}
 	lesson := incident.Lesson{Document: doc}
@@ -71,7 +68,7 @@ func lessonOf(d labels.Document, doc *document.Document) incident.Lesson {
 			}
 			for _, m := range e.Roles["place"] {
 				if place := d.Mentions[m]; place.Type == "GPE" || place.Type == "LOC" {
-					event.Incident.Place = d.Text.Body[place.At[0]:place.At[1]]
+					event.Incident.Places = append(event.Incident.Places, d.Text.Body[place.At[0]:place.At[1]])
 				}
 			}
 		}

@@ -102,11 +102,12 @@ func (s *Scores) AddShooting(gold shootings.Record, doc *document.Document) {
 	name := spelling.Key(cmp.Or(placeOf(found).Town, found.PlaceName))
 	right := []bool{
 		s.check("day", found.Date == gold.Date),
-		s.check("town", name == spelling.Key(town(gold.Town))),
+		s.check("town", slices.ContainsFunc(gold.Towns(), func(town string) bool { return spelling.Key(town) == name })),
 		s.check("killed", countOf(found.Killed) == gold.Killed),
 		s.check("injured", countOf(found.Injured) == gold.Injured),
 	}
 	s.check("all four", !slices.Contains(right, false))
+	s.check("town, placed and by its first name", spelling.Key(placeOf(found).Town) == spelling.Key(gold.Towns()[0]))
 }
 
 // AddLabelled scores a document against its labels. A value that the labels leave out is right only if it is absent.

@@ -3,6 +3,7 @@
 package shootings
 
 import (
+	"strings"
 	"time"
 
 	"factmill/document"
@@ -25,6 +26,18 @@ type Article struct {
 type Record struct {
 	Incident, Date, State, Town string
 	Killed, Injured             int
+}
+
+// Towns returns the names that the record gives its town. "Dayton (Trotwood)" has two, and "Rock (county)" is Rock County.
+func (r Record) Towns() []string {
+	town, part, found := strings.Cut(strings.TrimSuffix(r.Town, ")"), " (")
+	switch {
+	case !found:
+		return []string{town}
+	case part == "county":
+		return []string{town + " County"}
+	}
+	return []string{town, part}
 }
 
 // Read returns a split from the corpora in dir.

@@ -12,6 +12,8 @@ const most = 1_000_000_000
 
 var digits = regexp.MustCompile(`^([1-9]\d{0,8}|0|[1-9]\d{0,2}(,\d{3}){1,2})(\.\d{1,3})?$`)
 
+var ordinalInDigits = regexp.MustCompile(`^[1-9]\d?(st|nd|rd|th)$`)
+
 func isDigits(word string) bool {
 	return word != "" && word[0] >= '0' && word[0] <= '9' && digits.MatchString(word)
 }

@@ -3,6 +3,7 @@ package count
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"factmill/document"
@@ -16,9 +17,11 @@ type Number struct {
 	Head int
 	// Ordinal is set for "a third victim", which counts the first two as well.
 	Ordinal bool
+	// Rate is set for "21 deaths per 100,000", which is no count of anybody in particular.
+	Rate bool
 }
 
-// Find returns the counts among lower-case tokens, in order. It leaves out ages, rates, times, money and measures.
+// Find returns the counts among lower-case tokens, in order. It leaves out ages, times, money and measures.
 func Find(tokens []string) (found []Number) {
 	w := words(tokens)
 	for i, done := 0, 0; i < len(w); i++ {
@@ -28,6 +31,7 @@ func Find(tokens []string) (found []Number) {
 		}
 		n = w.remainder(w.rangeFrom(n))
 		if !w.isMeasure(n) {
+			n.Rate = w.isRate(n)
 			n = w.bounded(n)
 			n.First = max(n.First, done)
 			found = append(found, n)
@@ -71,6 +75,9 @@ func (w words) number(i int) (Number, bool) {
 		n.Count = groups[word]
 	case ordinals[word] > 0:
 		n.Count, n.Ordinal = ordinals[word], true
+	case len(word) <= len("99th") && ordinalInDigits.MatchString(word):
+		n.Count, _ = strconv.Atoi(word[:len(word)-len("th")])
+		n.Ordinal = true
 	default:
 		n.Count, n.End = w.cardinal(i)
 		n.Head = n.End - 1
@@ -112,9 +119,9 @@ func (w words) isMeasure(n Number) bool {
 	if after == "-" || after == "–" {
 		after = w.at(n.End + 1)
 	}
-	inDigits := isDigits(w.at(n.First)) && n.End == n.First+1
+	inDigits := (isDigits(w.at(n.First)) || n.Ordinal) && n.End == n.First+1
 	switch {
-	case units[after], labels[before], w.isException(n), w.isRate(n):
+	case units[after], labels[before], w.isException(n):
 		return true
 	case before == "-" && n.First >= 2 && !isDigits(w.at(n.First-2)) && w.at(n.End) == "-":
 		return true
@@ -129,7 +136,7 @@ func (w words) isMeasure(n Number) bool {
 	return isYear && slices.Contains([]string{"in", "since", "the", "of", ",", "a", "from", "until"}, before)
 }
 
-// isRate is true of both numbers in "21 deaths per 100,000" and "one in five", and of "40 people a year".
+// isRate is true of "21 deaths per 100,000", "40 people a year" and both numbers of "one in five".
 func (w words) isRate(n Number) bool {
 	if w.at(n.First-2) == "one" && w.at(n.First-1) == "in" {
 		return true
