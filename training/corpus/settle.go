@@ -78,7 +78,7 @@ func settleEvents(e *labelled.Example) {
 			})
 			if at < 0 {
 				at = len(kept)
-				kept = append(kept, labelled.Event{Trigger: event.Trigger, Type: event.Type, Unsure: unsure})
+				kept = append(kept, labelled.Event{Trigger: event.Trigger, Type: event.Type, Unsure: unsure, Subtype: event.Subtype, Factuality: event.Factuality})
 			}
 			for _, argument := range event.Arguments {
 				taken := slices.ContainsFunc(kept[at].Arguments, func(other labelled.Argument) bool { return other.Entity == argument.Entity })

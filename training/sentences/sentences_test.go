@@ -15,5 +15,8 @@ func TestJudgedSentencesFollowTheSchema(t *testing.T) {
 		if err := example.Check(labels.Schema); err != nil || !example.Marked.Judged {
 			t.Errorf("%s, judged %t: %v", example.Document, example.Marked.Judged, err)
 		}
+		if len(example.Events) > 0 && example.Events[0].Factuality == "" {
+			t.Errorf("%s has lost its factuality", example.Document)
+		}
 	}
 }

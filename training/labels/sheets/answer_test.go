@@ -53,6 +53,7 @@ func TestAFaultIsNamedAndKeepsItsDocumentOut(t *testing.T) {
 		{"victim=b", "victim=d", `no mention "d"`},
 		{"victim=b", "attacker=b", "its roles are"},
 		{"Ali Raza", "Ali Reza", "no such words"},
+		{"c GPE Quetta", "c GPE Quetta; c GPE Quet", "no such words"},
 		{"time=g", "time=d", "takes a TIME"},
 		{"n=5 i1", "n=5 i2", "no line describes i2"},
 		{"Attack hyp", "Attack:flood", "no event type"},

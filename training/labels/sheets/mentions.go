@@ -16,7 +16,7 @@ import (
 )
 
 // change applies one of "-7", "7 org", "7 ORG Red Dawn" and "7=5".
-func (a *answer) change(sentence int, fields []string) (err error) {
+func (a *answer) change(sentence int, fields []string) error {
 	if id, deletes := strings.CutPrefix(fields[0], "-"); deletes {
 		if m := a.byID[id]; m != nil && m.sentence != sentence {
 			return errors.New("that mention is in another sentence")
@@ -39,9 +39,11 @@ func (a *answer) change(sentence int, fields []string) (err error) {
 		}
 	}
 	if len(fields) > 2 {
-		if m.Words, err = a.find(sentence, fields[2:]); err != nil {
+		words, err := a.find(sentence, fields[2:])
+		if err != nil {
 			return err
 		}
+		m.Words = words
 		maps.DeleteFunc(a.byID, func(_ string, other *mention) bool { return other.sentence == sentence && other.Overlaps(m.Words) })
 		a.byID[id] = m
 	}
