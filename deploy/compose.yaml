@@ -2,11 +2,11 @@
 # here asks for a password, so every port is published on 127.0.0.1 only.
 #
 #   docker compose -f deploy/compose.yaml up --build --detach
-#   docker compose -f deploy/compose.yaml exec -T factmill factmill feed news - <samples/news.jsonl
-#   then open http://127.0.0.1:5601
+#   then open http://127.0.0.1:5601, which shows the dashboard with the samples
 name: factmill
 
 x-factmill: &factmill
+  platform: linux/amd64 # libtorch is fetched for x86-64, so other hosts emulate it.
   build: {context: .., dockerfile: deploy/Containerfile}
   environment:
     FACTMILL_KAFKA_BROKERS: kafka:19092
@@ -23,6 +23,20 @@ services:
     volumes: ["encoder:/var/cache/factmill", "adaptation:/var/lib/factmill"]
     restart: unless-stopped
     stop_grace_period: 40s # Draining may take kafka.session_timeout.
+
+  # The dashboard opens on the last 30 days, so the samples are dated yesterday.
+  samples:
+    <<: *factmill
+    depends_on:
+      topics: {condition: service_completed_successfully}
+    volumes: ["../samples:/samples:ro"]
+    working_dir: /samples
+    entrypoint: [sh, -ec]
+    command:
+      - |
+        for topic in news forum; do
+          sed -E "s/[0-9]{4}-[0-9]{2}-[0-9]{2}T/$$(date -u -d yesterday +%F)T/" $$topic.jsonl | factmill feed $$topic -
+        done
 
   dashboard:
     <<: *factmill
@@ -84,6 +98,7 @@ services:
       elasticsearch: {condition: service_healthy}
     environment:
       ELASTICSEARCH_HOSTS: http://elasticsearch:9200
+      SERVER_DEFAULTROUTE: "/app/dashboards#/view/factmill-overview"
     ports: ["127.0.0.1:5601:5601"]
     healthcheck:
       test: [CMD, curl, --fail, --silent, "http://127.0.0.1:5601/api/status"]

@@ -63,6 +63,20 @@ func TestShortRecordsPassAHugeOneAndAStopDoesNotWaitForIt(t *testing.T) {
 	}
 }
 
+func TestAStopDoesNotWaitForAModelThatHangs(t *testing.T) {
+	f := newFixture(t)
+	f.model.gate, f.config.Kafka.SessionTimeout = make(chan struct{}), 6*time.Second
+	f.put(post("a", "Ana left."))
+	r := f.start(Job{})
+	<-f.model.gate
+	r.cancel()
+	<-r.ended
+	f.model.gate <- struct{}{}
+	if committed := f.broker.Committed(f.config.Kafka.Group, f.topic, 0); committed > 0 {
+		t.Errorf("the offset is %d", committed)
+	}
+}
+
 func TestARecordThatUnpacksPastTheLimitIsADeadLetterWithItsSize(t *testing.T) {
 	f := newFixture(t)
 	const size = 10 * config.MaxRecordBytes

@@ -130,6 +130,7 @@ func (s *Service) Counts() Counts { return s.tally.counts() }
 
 // Run works until the job is done or ctx ends, and then drains. It waits for
 // servers that are down, and fails only on wrong settings, unfit indices or a broken model.
+// It does not wait for a call of a stage that outlasts the drain, so the model must stay open.
 func (s *Service) Run(ctx context.Context) error {
 	defer s.cluster.Close()
 	defer s.letters.Close()
@@ -152,12 +153,12 @@ func (s *Service) Run(ctx context.Context) error {
 	writes := make(chan sinks.Item)
 	failures := make(chan failure, failureBatch)
 	steps.Go(func() { s.decode(working, messages, decoded, failures) })
-	steps.Go(func() {
+	go func() {
 		s.route(working, stages.Run(working, s.runner, decoded), writes, failures)
 		if s.runner.Err() != nil {
 			abort(kafka.ErrAborted)
 		}
-	})
+	}()
 	steps.Go(func() { _ = s.sink.Run(working, writes) }) // It fails only by being abandoned.
 	steps.Go(func() { s.writeDeadLetters(working, failures) })
 	steps.Go(func() { s.erasures.Follow(working) })

@@ -29,7 +29,7 @@ func TestShortDocumentsPassALongOneAndItsOwnEditDoesNot(t *testing.T) {
 		for range 20 {
 			time.Sleep(call / 3)
 			send("note", "note", "a b c\n")
-			if item := <-out; item.Ack != "note" || time.Since(item.Admitted) > 7*call {
+			if item := <-out; item.Ack != "note" || time.Since(item.Admitted) > 5*call {
 				t.Fatalf("the %s came out, after %v", item.Ack, time.Since(item.Admitted))
 			}
 		}

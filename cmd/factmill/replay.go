@@ -29,7 +29,6 @@ new cause, for the next replay. Nothing is written to the original topics.`,
 			if err != nil {
 				return err
 			}
-			defer p.Close()
 			s, err := service.Open(a.config, p, service.Job{Replay: true})
 			if err != nil {
 				return err

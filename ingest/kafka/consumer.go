@@ -192,7 +192,7 @@ func (c *Consumer) consume(ctx context.Context, topics []string, out chan<- *Mes
 	group, err := kafkago.NewConsumerGroup(kafkago.ConsumerGroupConfig{
 		ID: c.options.Group, Topics: topics, Brokers: c.cluster.settings.Brokers, Dialer: c.cluster.dialer,
 		GroupBalancers: []kafkago.GroupBalancer{shares},
-		SessionTimeout: session, RebalanceTimeout: session, HeartbeatInterval: session / 10,
+		SessionTimeout: session, RebalanceTimeout: session, HeartbeatInterval: min(session/10, 3*time.Second),
 		JoinGroupBackoff: time.Second, Timeout: requestTimeout,
 	})
 	if err != nil {

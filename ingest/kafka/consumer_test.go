@@ -20,10 +20,16 @@ import (
 	"factmill/deploy/local/servertest"
 )
 
-func testCluster(t *testing.T) *Cluster {
-	t.Helper()
+func testSettings() config.Kafka {
 	settings := config.Default().Kafka
 	settings.Brokers, settings.SessionTimeout = []string{servertest.Broker}, 10*time.Second
+	return settings
+}
+
+func testCluster(t *testing.T) *Cluster { return clusterWith(t, testSettings()) }
+
+func clusterWith(t *testing.T, settings config.Kafka) *Cluster {
+	t.Helper()
 	cluster, err := NewCluster(settings)
 	servertest.Must(t, err)
 	t.Cleanup(cluster.Close)
@@ -39,10 +45,12 @@ type member struct {
 	returned chan struct{}
 }
 
-func join(t *testing.T, options Options) *member {
+func join(t *testing.T, options Options) *member { return joinWith(t, testSettings(), options) }
+
+func joinWith(t *testing.T, settings config.Kafka, options Options) *member {
 	t.Helper()
 	ctx, cancel := context.WithCancel(context.Background())
-	m := &member{testCluster(t).Consumer(options), t, make(chan *Message), cancel, make(chan struct{})}
+	m := &member{clusterWith(t, settings).Consumer(options), t, make(chan *Message), cancel, make(chan struct{})}
 	servertest.Must(t, m.Prepare(ctx))
 	go func() {
 		defer close(m.returned)

@@ -47,7 +47,7 @@ func TestDoubtfulDatesAreNotedAndLeftOut(t *testing.T) {
 	}
 }
 
-func TestMissingDateIsTheRecordTime(t *testing.T) {
+func TestAMissingDateIsNoDateAndNeedsNoNote(t *testing.T) {
 	for _, missing := range []string{`null`, `""`, `"None"`, `0`, `"0000-00-00 00:00:00"`} {
 		if doc := mustDecode(t, "", `{"text": "a", "date": `+missing+`}`); !doc.Published.IsZero() || doc.Notes != nil {
 			t.Errorf("%s: got %v, notes %q", missing, doc.Published, doc.Notes)

@@ -8,7 +8,7 @@ import (
 
 // shareBatches is how many batches' worth of one document's sentences wait in a pool.
 // A short document that comes after a book waits for that much of it.
-const shareBatches = 4
+const shareBatches = 2
 
 // reserve holds back the sentences of a long document, and gives them out as fast as the model takes them.
 type reserve[T any] struct {

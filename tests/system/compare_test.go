@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"factmill/config"
 	"factmill/deploy/local/servertest"
 	"factmill/sinks/deadletter"
 )
@@ -17,10 +18,15 @@ import (
 // compareIndices holds a disturbed run to the texts that were sent and to the facts of an undisturbed run.
 func compareIndices(t *testing.T, disturbed, undisturbed *servertest.Indices, texts map[string]string) {
 	for name, indices := range map[string]*servertest.Indices{"disturbed": disturbed, "undisturbed": undisturbed} {
-		got, missing, wrong := indices.Texts("documents"), 0, 0
+		got, missing, wrong := map[string]string{}, 0, 0
+		for _, row := range indices.Rows("documents", "") {
+			url, _ := row["url"].(string)
+			got[fmt.Sprint(row["id"])+url] = fmt.Sprint(row["text"])
+		}
 		for id, text := range texts {
 			if _, there := got[id]; !there {
 				missing++
+				t.Logf("%s is missing", id)
 			} else if got[id] != text {
 				wrong++
 			}
@@ -91,16 +97,22 @@ func stable(value any) any {
 	return value
 }
 
-// compareDeadLetters wants a letter with the original bytes for each unusable record, and for no other.
+// compareDeadLetters wants a letter for each unusable record, and for no other.
+// It has the original bytes or, of a record that is too large, their number.
 func compareDeadLetters(t *testing.T, lines string, unusable map[string]string) {
-	got := map[string]string{}
+	found := map[string]bool{}
 	for line := range strings.Lines(lines) {
 		var letter deadletter.Letter
 		servertest.Must(t, json.Unmarshal([]byte(line), &letter))
-		got[fmt.Sprintf("%d/%d", letter.Partition, letter.Offset)] = string(letter.Original().Value)
+		place := fmt.Sprintf("%d/%d", letter.Partition, letter.Offset)
+		value, wanted := unusable[place]
+		found[place] = true
+		if !wanted || letter.Size != len(value) || len(value) <= config.MaxRecordBytes && string(letter.Original().Value) != value {
+			t.Errorf("the letter for %s should hold %.80q: %.600s", place, value, line)
+		}
 	}
-	t.Logf("%d dead letters for %d records", strings.Count(lines, "\n"), len(got))
-	if !maps.Equal(got, unusable) {
-		t.Errorf("dead letters:\n got %q\nwant %q", got, unusable)
+	t.Logf("%d dead letters for %d records", strings.Count(lines, "\n"), len(found))
+	if len(found) != len(unusable) {
+		t.Errorf("%d records have a letter, want %d", len(found), len(unusable))
 	}
 }

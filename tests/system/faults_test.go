@@ -7,33 +7,37 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
 
+	"factmill/config"
 	"factmill/deploy/local/servertest"
 )
 
 var (
-	long = flag.Bool("long", false, "make the fault run 10,000 records long, with a search server of its own to restart")
-	seed = flag.Uint64("seed", 1, "choose the fault run's records, and the order and moments of its faults")
+	long   = flag.Bool("long", false, "give the fault run three brokers, a search server of its own to restart, and the default timeouts")
+	rounds = flag.Int("rounds", 4, "how often the long fault run goes through its faults, with 2,500 records each time")
+	seed   = flag.Uint64("seed", 1, "choose the fault run's records, and the order and moments of its faults")
 )
 
-const session = 6 * time.Second
-
-// faultRun is two replicas on a broker of their own, with a proxy before the search server.
+// faultRun is two replicas on brokers of their own, with a proxy before the search server.
 type faultRun struct {
 	t        *testing.T
 	random   *rand.Rand
-	own      *servertest.Own
+	brokers  []*servertest.Own
+	search   *servertest.Own
 	broker   *servertest.Kafka
 	proxy    *servertest.Proxy
 	replicas [2]*replica
 
-	topic, group string
-	traffic      *traffic
+	// forum stays empty. It makes adaptation run, and leaves it nothing to change.
+	topic, forum, group string
+	kafka               config.Kafka
+	traffic             *traffic
 	// ends has the end offset of each partition, and unusable the value at each "partition/offset" that is.
 	ends     []int64
 	unusable map[string]string
@@ -47,23 +51,34 @@ type fault struct {
 
 func TestNoDocumentIsLostUnderFaults(t *testing.T) {
 	r := &faultRun{
-		t: t, random: rand.New(rand.NewPCG(*seed, 0)), own: servertest.NewOwn(t), group: servertest.Name(),
+		t: t, random: rand.New(rand.NewPCG(*seed, 0)), kafka: config.Default().Kafka, group: servertest.Name(),
 		traffic: newTraffic(*seed, 2), ends: make([]int64, 3), unusable: map[string]string{},
 	}
-	records, rounds, search := 400, 1, servertest.Search
+	records, search := 2500**rounds, servertest.Search
 	if *long {
-		records, rounds, search = 10_000, 4, r.own.Search
-		r.own.Up("search")
+		r.brokers, r.search = servertest.StartBrokers(t, 3), servertest.NewOwn(t)
+		r.search.Up("search")
+		search = r.search.Search
+	} else {
+		records, *rounds, r.kafka.SessionTimeout = 400, 1, 6*time.Second
+		r.brokers = servertest.StartBrokers(t, 1)
 	}
-	r.own.Up("kafka")
-	r.broker, r.proxy = servertest.NewKafka(t, r.own.Broker), servertest.NewProxy(t, search, *seed)
-	r.topic = r.broker.Topic(len(r.ends))
+	r.kafka.Brokers = nil
+	for _, broker := range r.brokers {
+		r.kafka.Brokers = append(r.kafka.Brokers, broker.Broker)
+	}
+	r.broker, r.proxy = servertest.NewKafka(t, r.kafka.Brokers...), servertest.NewProxy(t, search, *seed)
+	r.topic, r.forum = r.broker.Topic(len(r.ends)), r.broker.Topic(1)
 	disturbed, undisturbed := servertest.NewIndices(t, search), servertest.NewIndices(t, search)
 	factmill := r.program(r.group, r.proxy.URL, disturbed)
 	r.replicas = [2]*replica{factmill.startReplica(), factmill.startReplica()}
+	r.replicas[0].await("/readyz")
+	if got := r.broker.Replicas(r.group + "-dead"); got != len(r.brokers) {
+		t.Fatalf("the dead letters have %d replicas on %d brokers", got, len(r.brokers))
+	}
 
 	var faults []fault
-	for range rounds {
+	for range *rounds {
 		faults = append(faults, r.faults()...)
 	}
 	r.random.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
@@ -88,11 +103,10 @@ func TestNoDocumentIsLostUnderFaults(t *testing.T) {
 
 func (r *faultRun) program(group, search string, indices *servertest.Indices) program {
 	return newProgram(r.t, fmt.Sprintf(`
-kafka: {brokers: [%q], group: %s, dead_letter_topic: %[2]s-dead, session_timeout: %v}
-topics: [{name: %s}]
+kafka: {brokers: %q, group: %s, dead_letter_topic: %[2]s-dead, session_timeout: %v}
+topics: [{name: %s, domain: news}, {name: %s, domain: forum}]
 search: {addresses: [%q], prefix: %s}
-model: {threads: 1}
-`, r.own.Broker, group, session, r.topic, search, indices.Prefix))
+`, strings.Join(r.kafka.Brokers, ","), group, r.kafka.SessionTimeout, r.topic, r.forum, search, indices.Prefix))
 }
 
 func (r *faultRun) faults() []fault {
@@ -100,37 +114,50 @@ func (r *faultRun) faults() []fault {
 		{"kill -9", r.killOne}, {"kill -9", r.killOne},
 		{"SIGTERM and a rebalance", r.terminateOne},
 		{"an added partition", r.addPartition},
-		{"a broker restart", r.restart("kafka")},
+		{"a broker restart", r.restart(r.brokers[0], "kafka")},
 		{"a search outage, and kill -9 of both replicas during it", r.killBothDuringOutage},
 	}
 	for _, f := range []servertest.Fault{servertest.Outage, servertest.Busy, servertest.TooLarge, servertest.Unauthorized, servertest.LostReplies} {
 		faults = append(faults, fault{"search: " + string(f), r.throughProxy(f)})
 	}
 	if *long {
-		faults = append(faults, fault{"a search server restart", r.restart("search")}, fault{"a freeze past the session timeout", r.freezeOne})
+		faults = append(faults,
+			fault{"a search server restart", r.restart(r.search, "search")}, fault{"a freeze past the session timeout", r.freezeOne},
+			fault{"kill -9 of the group's coordinator", r.loseLeaderOf("__consumer_offsets")},
+			fault{"kill -9 of the dead letters' leader", r.loseLeaderOf(r.group + "-dead")},
+			fault{"a table of 10,000 names", r.sendTable},
+		)
 	}
 	return faults
 }
 
-// feed spreads keys over all present partitions, so a key moves when one is added.
+// feed sends at least one story, and as many as make up a count of records.
 func (r *faultRun) feed(count int) {
+	var stories []story
+	for until := r.traffic.made + max(count, 1); r.traffic.made < until; {
+		stories = append(stories, r.traffic.next())
+	}
+	r.send(stories...)
+}
+
+// send spreads keys over all present partitions, so a key moves when one is added.
+func (r *faultRun) send(stories ...story) {
 	partitions := make([]int, len(r.ends))
 	for i := range partitions {
 		partitions[i] = i
 	}
 	batches, spoilt := map[int][]kafkago.Message{}, map[int][]int{}
-	for range count {
-		message, usable := r.traffic.next()
-		p := r.traffic.made % len(partitions)
-		if usable {
-			p = kafkago.Murmur2Balancer{}.Balance(message, partitions...)
-		} else {
+	for _, s := range stories {
+		p := r.random.IntN(len(partitions))
+		if s.unusable {
 			spoilt[p] = append(spoilt[p], len(batches[p]))
+		} else {
+			p = kafkago.Murmur2Balancer{}.Balance(s.messages[0], partitions...)
 		}
-		batches[p] = append(batches[p], message)
+		batches[p] = append(batches[p], s.messages...)
 	}
 	for p, batch := range batches {
-		first := r.broker.Put(r.topic, p, batch...)
+		first := r.broker.PutPacked(r.topic, p, batch...)
 		r.ends[p] = first + int64(len(batch))
 		for _, i := range spoilt[p] {
 			r.unusable[fmt.Sprintf("%d/%d", p, first+int64(i))] = string(batch[i].Value)
@@ -190,7 +217,7 @@ func (r *faultRun) freezeOne(feed func()) {
 	victim := r.anyReplica()
 	r.feedUntilTaken(feed)
 	victim.signal(syscall.SIGSTOP)
-	time.Sleep(2 * session)
+	time.Sleep(r.kafka.SessionTimeout * 3 / 2)
 	victim.signal(syscall.SIGCONT)
 }
 
@@ -200,12 +227,36 @@ func (r *faultRun) addPartition(feed func()) {
 	feed()
 }
 
-func (r *faultRun) restart(server string) func(func()) {
+func (r *faultRun) restart(own *servertest.Own, server string) func(func()) {
 	return func(feed func()) {
 		r.feedUntilTaken(feed)
-		r.own.Down(server)
-		r.own.Up(server)
+		own.Down(server)
+		own.Up(server)
+		r.broker.AwaitInSync()
 	}
+}
+
+// loseLeaderOf brings the broker back only once documents and dead letters have been stored without it.
+func (r *faultRun) loseLeaderOf(topic string) func(func()) {
+	return func(feed func()) {
+		feed()
+		r.awaitCaughtUp()
+		victim := r.brokers[r.broker.Leader(topic)]
+		victim.Kill("kafka")
+		killed := time.Now()
+		r.send(r.traffic.spoilt())
+		r.feed(20)
+		taken := time.Since(killed)
+		r.awaitCaughtUp()
+		r.t.Logf("after the kill, Kafka took new records within %.0f s, and they were committed within %.0f s", taken.Seconds(), time.Since(killed).Seconds())
+		victim.Up("kafka")
+		r.broker.AwaitInSync()
+	}
+}
+
+func (r *faultRun) sendTable(feed func()) {
+	r.send(r.traffic.table(10_000))
+	feed()
 }
 
 // killBothDuringOutage loses documents every time if offsets are committed

@@ -35,8 +35,7 @@ search: {addresses: [%q], prefix: %s}
 		}
 		for range 60 {
 			<-second
-			message, _ := traffic.next()
-			broker.Put(topic, 0, message)
+			broker.PutPacked(topic, 0, traffic.next().messages...)
 		}
 		resident = append(resident, service.metric("process_resident_memory_bytes")/1e6)
 		t.Logf("minute %2d: resident %.1f MB, Go heap goal %.1f MB, %v goroutines, %v open files, %.1f s of CPU", minute, resident[minute-1],

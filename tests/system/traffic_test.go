@@ -9,18 +9,22 @@ import (
 	"time"
 
 	kafkago "github.com/segmentio/kafka-go"
+
+	"factmill/config"
 )
 
-// traffic makes short documents with edits, late versions, tombstones and 1%
-// unusable records, and knows which texts must be left in the end.
+// traffic makes short documents with edits, late versions, tombstones, awkward
+// stories and 1% unusable records, and knows which texts must be left in the end.
 type traffic struct {
 	random *rand.Rand
 	// sentences is the most that a document has.
 	sentences int
 	start     time.Time
-	made      int
-	ids       []string
-	texts     map[string]string
+	// made counts the records, and turns the stories.
+	made, turns int
+	ids         []string
+	// texts are by id and URL, joined.
+	texts map[string]string
 	// updated has the documents whose source gives update times.
 	updated map[string]bool
 }
@@ -29,15 +33,40 @@ func newTraffic(seed uint64, sentences int) *traffic {
 	return &traffic{random: rand.New(rand.NewPCG(seed, 1)), sentences: sentences, start: time.Now().Add(-time.Hour), texts: map[string]string{}, updated: map[string]bool{}}
 }
 
-var unusableValues = []string{`{"id": "cut short", "text": "Ana`, "\x00\x00\x00\x00\x07\x02\xff", `{"id": "no text", "votes": 3}`, " "}
+// story is records that go to one partition, one after the other.
+type story struct {
+	messages []kafkago.Message
+	unusable bool
+}
 
-func (tr *traffic) next() (message kafkago.Message, usable bool) {
+var unusableValues = []string{
+	`{"id": "cut short", "text": "Ana`, strings.Repeat("x", 2*config.MaxRecordBytes), "\x00\x00\x00\x00\x07\x02\xff", `{"id": "no text", "votes": 3}`, " ",
+}
+
+func (tr *traffic) message() kafkago.Message {
 	tr.made++
-	message.Time = tr.start.Add(time.Duration(tr.made) * time.Millisecond)
-	if tr.made%100 == 50 {
-		message.Value = []byte(unusableValues[tr.made/100%len(unusableValues)])
-		return message, false
+	return kafkago.Message{Time: tr.start.Add(time.Duration(tr.made) * time.Millisecond)}
+}
+
+func (tr *traffic) next() story {
+	switch tr.turns++; {
+	case tr.turns%100 == 50:
+		return tr.spoilt()
+	case tr.turns%20 == 0:
+		return tr.awkward(tr.turns / 20)
 	}
+	return story{messages: []kafkago.Message{tr.change()}}
+}
+
+func (tr *traffic) spoilt() story {
+	message := tr.message()
+	message.Value = []byte(unusableValues[tr.turns/100%len(unusableValues)])
+	return story{[]kafkago.Message{message}, true}
+}
+
+// change is a new document, or a change to an earlier one.
+func (tr *traffic) change() kafkago.Message {
+	message := tr.message()
 	id, text, kind := fmt.Sprint("post-", tr.made), tr.text(), tr.random.IntN(100)
 	if kind < 25 && len(tr.ids) > 0 {
 		// Half of the changes follow their document closely, so that both are in flight together.
@@ -58,7 +87,7 @@ func (tr *traffic) next() (message kafkago.Message, usable bool) {
 		}
 		tr.texts[id] = text
 	}
-	return message, true
+	return message
 }
 
 func versioned(id, text string, updated time.Time) []byte {

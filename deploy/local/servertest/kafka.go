@@ -15,14 +15,15 @@ const metadataAge = time.Second
 // Kafka is a test's own view of a broker, apart from the code under test.
 type Kafka struct {
 	*kafkago.Client
-	t testing.TB
+	t       testing.TB
+	brokers int
 }
 
-// NewKafka connects to a broker's plain listener.
-func NewKafka(t testing.TB, broker string) *Kafka {
+// NewKafka connects to the brokers' plain listeners. Its topics have a replica on each.
+func NewKafka(t testing.TB, brokers ...string) *Kafka {
 	transport := &kafkago.Transport{MetadataTTL: metadataAge}
 	t.Cleanup(transport.CloseIdleConnections)
-	return &Kafka{&kafkago.Client{Addr: kafkago.TCP(broker), Transport: transport, Timeout: 30 * time.Second}, t}
+	return &Kafka{&kafkago.Client{Addr: kafkago.TCP(brokers...), Transport: transport, Timeout: 30 * time.Second}, t, len(brokers)}
 }
 
 // Topic creates a topic, with settings given as names and values in turn.
@@ -43,7 +44,7 @@ func (k *Kafka) Reserve() string {
 // Create makes a topic and waits until its partitions answer.
 func (k *Kafka) Create(name string, partitions int, settings ...string) {
 	k.t.Helper()
-	topic := kafkago.TopicConfig{Topic: name, NumPartitions: partitions, ReplicationFactor: 1}
+	topic := kafkago.TopicConfig{Topic: name, NumPartitions: partitions, ReplicationFactor: k.brokers}
 	for i := 0; i < len(settings); i += 2 {
 		topic.ConfigEntries = append(topic.ConfigEntries, kafkago.ConfigEntry{ConfigName: settings[i], ConfigValue: settings[i+1]})
 	}
@@ -69,6 +70,35 @@ func (k *Kafka) Replicas(topic string) int {
 		return 0
 	}
 	return len(reply.Topics[0].Partitions[0].Replicas)
+}
+
+// Leader returns the id of the broker that leads a topic's first partition.
+func (k *Kafka) Leader(topic string) int {
+	k.t.Helper()
+	reply, err := k.Metadata(k.t.Context(), &kafkago.MetadataRequest{Topics: []string{topic}})
+	Must(k.t, err)
+	Must(k.t, reply.Topics[0].Error)
+	return reply.Topics[0].Partitions[0].Leader.ID
+}
+
+// AwaitInSync waits until every replica of every partition has caught up.
+func (k *Kafka) AwaitInSync() {
+	k.t.Helper()
+	time.Sleep(2 * metadataAge)
+	Eventually(k.t, func() error {
+		reply, err := k.Metadata(k.t.Context(), &kafkago.MetadataRequest{})
+		if err != nil {
+			return err
+		}
+		for _, topic := range reply.Topics {
+			for _, p := range topic.Partitions {
+				if len(p.Isr) < len(p.Replicas) {
+					return fmt.Errorf("%s/%d has %d of %d replicas in sync", topic.Name, p.ID, len(p.Isr), len(p.Replicas))
+				}
+			}
+		}
+		return nil
+	})
 }
 
 // Grow raises a topic's partitions to a count.

@@ -13,10 +13,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 // The addresses of the pair that `make up` starts.
@@ -142,11 +146,50 @@ func (o *Own) Up(server string) { o.script("up", server) }
 // Down stops "kafka" or "search".
 func (o *Own) Down(server string) { o.script("down", server) }
 
+// Kill ends a server as a crash would.
+func (o *Own) Kill(server string) {
+	o.t.Helper()
+	text, err := os.ReadFile(filepath.Join(o.Dir, server, "pid"))
+	Must(o.t, err)
+	pid, err := strconv.Atoi(strings.TrimSpace(string(text)))
+	Must(o.t, err)
+	Must(o.t, syscall.Kill(pid, syscall.SIGKILL))
+	o.Down(server)
+}
+
 func (o *Own) script(args ...string) {
 	o.t.Helper()
+	Must(o.t, o.try(args...))
+}
+
+func (o *Own) try(args ...string) error {
 	cmd := exec.Command(filepath.Join(Root(), "deploy", "local", "servers.sh"), args...)
 	cmd.Env = o.env
 	if output, err := cmd.CombinedOutput(); err != nil {
-		o.t.Fatalf("servers.sh %s: %v\n%s", strings.Join(args, " "), err, output)
+		return fmt.Errorf("servers.sh %s: %w\n%s", strings.Join(args, " "), err, output)
 	}
+	return nil
+}
+
+// StartBrokers starts a Kafka cluster, in which a broker's id is its index. As on a
+// new real cluster, the groups' offsets are replicated and other topics by default are not.
+func StartBrokers(t testing.TB, count int) []*Own {
+	t.Helper()
+	brokers, voters := make([]*Own, count), make([]string, count)
+	for id := range brokers {
+		brokers[id] = NewOwn(t)
+		voters[id] = fmt.Sprintf("%d@127.0.0.1:%d", id, brokers[id].ControllerPort)
+	}
+	var starting errgroup.Group // None is up until most of them are.
+	for id, broker := range brokers {
+		broker.SetBroker(fmt.Sprintf("node.id=%d\ncontroller.quorum.voters=%s\noffsets.topic.replication.factor=%d\n", id, strings.Join(voters, ","), count))
+		starting.Go(func() error { return broker.try("up", "kafka") })
+	}
+	Must(t, starting.Wait())
+	t.Cleanup(func() { // The last one would wait in vain for the others to agree to its shutdown.
+		for _, broker := range brokers {
+			broker.Kill("kafka")
+		}
+	})
+	return brokers
 }
