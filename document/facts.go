@@ -1,5 +1,10 @@
 package document
 
+import (
+	"slices"
+	"strings"
+)
+
 // Kind says how a mention refers to its entity.
 type Kind string
 
@@ -22,6 +27,11 @@ type Mention struct {
 	Phrase string
 	// Place is set for a place that the gazetteer knows.
 	Place *Place
+}
+
+// IsTime is true of a date or a time of day, under the usual labels of our schema, ACE-05, OntoNotes and TimeML.
+func (m Mention) IsTime() bool {
+	return slices.Contains([]string{"TIME", "DATE", "TIMEX", "TIMEX2", "TIMEX3"}, strings.ToUpper(m.Type))
 }
 
 // Place locates a town, a region or a country. Town and Region are empty where they are unknown.

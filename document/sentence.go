@@ -13,6 +13,8 @@ type Sentence struct {
 	Mentions  []Mention
 	Relations []Relation
 	Events    []Event
+	// Judged is set by a model that gives its relations a Status.
+	Judged bool
 	// Statuses has the Status that a relation between two names would have, where that is not the usual one.
 	Statuses map[[2]Words]Status `json:"-"`
 	// Notes say what a model capped here; the runner copies them to the document.

@@ -28,7 +28,7 @@ type entity struct {
 	shown int
 }
 
-// entityRows returns one row for each name, in order of first mention.
+// entityRows returns one row for each name, in order of first mention. "Monday" is no thing to count.
 func (src source) entityRows() []*entityRow {
 	type key struct {
 		kind document.Kind
@@ -39,7 +39,7 @@ func (src source) entityRows() []*entityRow {
 	for _, s := range src.Sentences {
 		for _, m := range s.Mentions {
 			name := src.name(s, m)
-			if name == "" {
+			if name == "" || m.IsTime() {
 				continue
 			}
 			k := key{document.Name, name}

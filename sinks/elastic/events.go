@@ -11,6 +11,7 @@ import (
 type eventRow struct {
 	fact
 	offsets
+	Subtype       string              `json:"subtype,omitempty"`
 	Trigger       string              `json:"trigger"`
 	Factuality    document.Factuality `json:"factuality,omitempty"`
 	Attributed    bool                `json:"attributed"`
@@ -41,7 +42,7 @@ var settingRoles = []string{"place", "destination", "origin"}
 func (src source) eventRow(s *document.Sentence, e document.Event, roleFields map[string]string) eventRow {
 	row := eventRow{
 		fact: src.fact(s, e.Trigger, e.Type, e.Confidence), offsets: src.offsets(s, e.Trigger),
-		Trigger: src.text(s, e.Trigger), Factuality: e.Factuality, Attributed: e.Attributed, Repeat: e.Repeat,
+		Subtype: e.Subtype, Trigger: src.text(s, e.Trigger), Factuality: e.Factuality, Attributed: e.Attributed, Repeat: e.Repeat,
 		Roles: map[string][]string{},
 	}
 	row.Date, row.DatePrecision = firstDay(e.Date)

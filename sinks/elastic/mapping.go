@@ -82,13 +82,13 @@ var ownFields = map[kind]fields{
 		"start": integerField, "end": integerField, "country": keywordField, "location": pointField,
 	},
 	relations: {
-		"stage": keywordField,
-		"head":  nameField, "head_type": keywordField, "head_text": keywordField, "head_start": integerField, "head_end": integerField,
+		"stage": keywordField, "factuality": keywordField, "former": booleanField,
+		"head": nameField, "head_type": keywordField, "head_text": keywordField, "head_start": integerField, "head_end": integerField,
 		"tail": nameField, "tail_type": keywordField, "tail_text": keywordField, "tail_start": integerField, "tail_end": integerField,
 		"shares.context": floatField, "shares.structure": floatField, "shares.entities": floatField, "shares.label": floatField,
 	},
 	events: {
-		"trigger": keywordField, "start": integerField, "end": integerField,
+		"subtype": keywordField, "trigger": keywordField, "start": integerField, "end": integerField,
 		"factuality": keywordField, "attributed": booleanField, "repeat": booleanField,
 		"date": dateField, "date_precision": keywordField, "country": keywordField, "location": pointField,
 		"participants": nameField, "actors": nameField, "places": nameField, "arguments": storedField,

@@ -76,7 +76,9 @@ type relationRow struct {
 	TailStart int            `json:"tail_start"`
 	TailEnd   int            `json:"tail_end"`
 
-	Shares *document.Shares `json:"shares,omitempty"`
+	Factuality document.Factuality `json:"factuality,omitempty"`
+	Former     bool                `json:"former"`
+	Shares     *document.Shares    `json:"shares,omitempty"`
 }
 
 // source is a document that is being turned into rows.
@@ -158,7 +160,7 @@ func (src source) relationRow(s *document.Sentence, r document.Relation) relatio
 		src.fact(s, head.Words, r.Type, r.Confidence), r.Stage,
 		src.name(s, head), head.Type, src.text(s, head.Words), headAt.Start, headAt.End,
 		src.name(s, tail), tail.Type, src.text(s, tail.Words), tailAt.Start, tailAt.End,
-		r.Shares.Rounded(rounded),
+		r.Factuality, r.Former, r.Shares.Rounded(rounded),
 	}
 }
 

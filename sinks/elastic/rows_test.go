@@ -52,7 +52,7 @@ func TestAnEventRowHoldsWhatAnAnalystAsksFor(t *testing.T) {
 	et.Add(d, "Café 😀 .")
 	s := et.Add(d, "They and officers arrested him and two men in Lagos , Nigeria .")
 	s.Quoted = true
-	s.Event("arrested", document.Event{Type: "Arrest", Date: "1998-03", Factuality: document.Negated, Attributed: true, Repeat: true},
+	s.Event("arrested", document.Event{Type: "Arrest", Subtype: "raid", Date: "1998-03", Factuality: document.Negated, Attributed: true, Repeat: true},
 		et.Role("agent", s.Mention("They", document.Mention{Kind: document.Pronoun})),
 		et.Role("agent", s.Mention("officers", document.Mention{Kind: document.Nominal})),
 		et.Role("person", s.Mention("him", document.Mention{Kind: document.Pronoun, Canonical: "Chidi Okafor"})),
@@ -63,7 +63,7 @@ func TestAnEventRowHoldsWhatAnAnalystAsksFor(t *testing.T) {
 	expectFields(t, factsOf(t, d, events)[0], `{
 		"@timestamp": "2026-03-04T09:00:00Z", "id": "a1", "topic": "news", "domain": "wire", "url": "https://x.example/a1",
 		"title": "Raid", "author": "Desk", "site": "x.example", "story": "s1", "model": "m1", "fields": {"desk": "world"},
-		"type": "Arrest", "trigger": "arrested", "start": 27, "end": 35, "confidence": 0.95,
+		"type": "Arrest", "subtype": "raid", "trigger": "arrested", "start": 27, "end": 35, "confidence": 0.95,
 		"factuality": "negated", "quoted": true, "attributed": true, "repeat": true,
 		"date": "1998-03-01", "date_precision": "month", "country": ["NG"], "location": {"lat": 6.45, "lon": 3.4},
 		"roles": {"agent": ["officers"], "person": ["Chidi Okafor", "two men"], "place": ["Nigeria", "Lagos"]},
@@ -92,7 +92,8 @@ func TestAnEntityRowIsOneNameInOneDocument(t *testing.T) {
 	s.Quoted = true
 	s.Mention("Police", document.Mention{Type: "PER", Kind: document.Nominal})
 	s.Mention("Silva", document.Mention{Type: "ORG", Kind: document.Name, Canonical: "Ana Silva", Confidence: 0.97})
-	s = et.Add(d, "She , Ana Silva , told police about it in Porto .")
+	s = et.Add(d, "She , Ana Silva , told police about it in Porto today .")
+	s.Mention("today", document.Mention{Type: "TIME", Kind: document.Nominal})
 	s.Mention("She", document.Mention{Type: "PER", Kind: document.Pronoun, Canonical: "Ana Silva"})
 	s.Name("Ana Silva", "PER", nil)
 	s.Mention("police", document.Mention{Type: "PER", Kind: document.Nominal})
@@ -113,9 +114,10 @@ func TestARelationKeepsItsTypeAsAValue(t *testing.T) {
 	d := &document.Document{}
 	s := et.Add(d, "It backs Riga United .")
 	head, tail := s.Mention("It", document.Mention{Type: "ORG", Kind: document.Pronoun}), s.Name("Riga United", "ORG", nil)
-	s.Relations = []document.Relation{{Type: `pays.for "x"`, Head: head, Tail: tail, Stage: document.CausalGF, Confidence: 0.7}}
+	s.Relations = []document.Relation{{Type: `pays.for "x"`, Head: head, Tail: tail, Stage: document.CausalGF, Confidence: 0.7,
+		Status: document.Status{Factuality: document.Asserted, Former: true}}}
 	expectFields(t, factsOf(t, d, relations)[0], `{"type": "pays.for \"x\"", "stage": "causalgf", "head": null, "head_text": "It",
-		"tail": "Riga United", "tail_type": "ORG", "tail_start": 9, "tail_end": 20}`)
+		"tail": "Riga United", "tail_type": "ORG", "tail_start": 9, "tail_end": 20, "factuality": "asserted", "former": true}`)
 }
 
 func TestRowsGrowNoFasterThanTheDocument(t *testing.T) {

@@ -41,10 +41,10 @@ type run struct {
 
 type eventCard struct {
 	// Sentence is an index into the row's Sentences.
-	Sentence         int
-	Type, Word, Date string
-	Trigger          int
-	Confidence       float64
+	Sentence                  int
+	Type, Subtype, Word, Date string
+	Trigger                   int
+	Confidence                float64
 	// Counted is set for an event that the dashboard counts by default.
 	Counted   bool
 	Badges    []string
@@ -61,6 +61,7 @@ type relationCard struct {
 	Type       string
 	Head, Tail argument
 	Confidence float64
+	Badges     []string
 }
 
 // builder walks a document's text once.
@@ -156,7 +157,7 @@ func (b *builder) addSentence(s *document.Sentence) {
 		row.Events = append(row.Events, b.eventCard(s, e, index, trigger))
 	}
 	for _, r := range s.Relations {
-		row.Relations = append(row.Relations, relationCard{index, r.Type, b.argument(s, "", r.Head), b.argument(s, "", r.Tail), r.Confidence})
+		row.Relations = append(row.Relations, b.relationCard(s, r, index))
 	}
 	for t, mark := range marks {
 		if mark == (run{}) {
@@ -175,7 +176,7 @@ func (b *builder) addSentence(s *document.Sentence) {
 
 func (b *builder) eventCard(s *document.Sentence, e document.Event, sentence, trigger int) eventCard {
 	card := eventCard{
-		Sentence: sentence, Type: e.Type, Word: b.doc.Slice(s.SpanOf(e.Trigger)), Date: e.Date, Trigger: trigger, Confidence: e.Confidence,
+		Sentence: sentence, Type: e.Type, Subtype: e.Subtype, Word: b.doc.Slice(s.SpanOf(e.Trigger)), Date: e.Date, Trigger: trigger, Confidence: e.Confidence,
 		Counted: e.Factuality == document.Asserted && !s.Quoted && !e.Repeat,
 	}
 	badge := func(name string, earned bool) {
@@ -189,6 +190,17 @@ func (b *builder) eventCard(s *document.Sentence, e document.Event, sentence, tr
 	badge("repeat", e.Repeat)
 	for _, a := range e.Arguments {
 		card.Arguments = append(card.Arguments, b.argument(s, a.Role, a.Mention))
+	}
+	return card
+}
+
+func (b *builder) relationCard(s *document.Sentence, r document.Relation, sentence int) relationCard {
+	card := relationCard{Sentence: sentence, Type: r.Type, Head: b.argument(s, "", r.Head), Tail: b.argument(s, "", r.Tail), Confidence: r.Confidence}
+	if r.Factuality != "" && r.Factuality != document.Asserted {
+		card.Badges = append(card.Badges, string(r.Factuality))
+	}
+	if r.Former {
+		card.Badges = append(card.Badges, "former")
 	}
 	return card
 }

@@ -165,3 +165,15 @@ func TestAFailedWriteIsReported(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestCardsShowSubtypesAndEndedRelations(t *testing.T) {
+	doc := arrest()
+	doc.Sentences[0].Relations[0].Status = document.Status{Factuality: document.Future, Former: true}
+	doc.Sentences[1].Events[0].Subtype = "bombing"
+	page := render(t, doc)
+	for class, want := range map[string]string{"relation": "Porto future former", "event": "Attack (bombing)"} {
+		if got := strings.Join(texts(t, page, class), "\n"); !strings.Contains(got, want) {
+			t.Errorf("want %q in %q", want, got)
+		}
+	}
+}

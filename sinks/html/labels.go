@@ -17,6 +17,7 @@ var cardTerms = []term{
 	{"hypothetical", "It is feared, wished or only possible"},
 	{"future", "It is planned or expected"},
 	{"generic", "It is said of such events in general"},
+	{"former", "The text says that the relation has ended"},
 	{"attributed", "The text credits the claim to someone"},
 	{"quoted", "It stands in a quoted reply or a block quotation"},
 	{"repeat", "Another card of the document is the same event"},

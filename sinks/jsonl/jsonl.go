@@ -75,7 +75,7 @@ func (l *line) addFacts(s *document.Sentence, points document.CodePoints) {
 	}
 	for _, r := range s.Relations {
 		l.Relations = append(l.Relations, relation{
-			Type: r.Type, Head: id(r.Head), Tail: id(r.Tail), Stage: r.Stage,
+			Type: r.Type, Head: id(r.Head), Tail: id(r.Tail), Stage: r.Stage, Factuality: r.Factuality, Former: r.Former,
 			Confidence: rounded(r.Confidence), Quoted: s.Quoted, Sentence: offsetsOf(s.Span), Shares: r.Shares.Rounded(rounded),
 		})
 	}

@@ -42,7 +42,8 @@ func TestOffsetsCountCodePointsAndIDsRunAcrossSentences(t *testing.T) {
 		{Words: word(2), Type: "PER", Kind: document.Pronoun, Confidence: 0.5},
 		{Words: word(4), Type: "GPE", Kind: document.Name, Confidence: 1, Place: &document.Place{Country: "PT", Lat: 41.1, Lon: -8.6}},
 	}
-	s.Relations = []document.Relation{{Type: "LocatedIn", Head: 0, Tail: 1, Stage: document.DA4JIE, Confidence: 0.71}}
+	s.Relations = []document.Relation{{Type: "LocatedIn", Head: 0, Tail: 1, Stage: document.DA4JIE, Confidence: 0.71,
+		Status: document.Status{Factuality: document.Asserted, Former: true}}}
 	s.Events = []document.Event{
 		{Type: "Arrest", Trigger: word(1), Confidence: 0.9, Factuality: document.Asserted, Date: "2026-03", Attributed: true, Subtype: "raid", Incident: "i0",
 			Arguments: []document.Argument{{Role: "person", Mention: 0, Confidence: 0.8}}},
@@ -65,7 +66,7 @@ func TestOffsetsCountCodePointsAndIDsRunAcrossSentences(t *testing.T) {
 		{"id": "e2", "type": "GPE", "kind": "name", "text": "Porto", "start": 30, "end": 35, "confidence": 1,
 			"country": "PT", "location": {"lat": 41.1, "lon": -8.6}}],
 	"relations": [{"type": "LocatedIn", "head": "e1", "tail": "e2", "stage": "da4jie", "confidence": 0.71,
-		"quoted": true, "sentence": {"start": 7, "end": 36}}],
+		"factuality": "asserted", "former": true, "quoted": true, "sentence": {"start": 7, "end": 36}}],
 	"events": [
 		{"type": "Arrest", "trigger": {"text": "arrested", "start": 14, "end": 22}, "confidence": 0.9, "factuality": "asserted",
 			"quoted": true, "date": "2026-03", "attributed": true, "repeat": false, "subtype": "raid", "incident": "i0", "sentence": {"start": 7, "end": 36},

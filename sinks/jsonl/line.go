@@ -61,13 +61,15 @@ type location struct {
 }
 
 type relation struct {
-	Type       string         `json:"type"`
-	Head       string         `json:"head"`
-	Tail       string         `json:"tail"`
-	Stage      document.Stage `json:"stage"`
-	Confidence float64        `json:"confidence"`
-	Quoted     bool           `json:"quoted"`
-	Sentence   offsets        `json:"sentence"`
+	Type       string              `json:"type"`
+	Head       string              `json:"head"`
+	Tail       string              `json:"tail"`
+	Stage      document.Stage      `json:"stage"`
+	Confidence float64             `json:"confidence"`
+	Factuality document.Factuality `json:"factuality"`
+	Former     bool                `json:"former,omitempty"`
+	Quoted     bool                `json:"quoted"`
+	Sentence   offsets             `json:"sentence"`
 
 	Shares *document.Shares `json:"shares,omitempty"`
 }

@@ -46,8 +46,8 @@ func (n names) evidence(at cell) panel {
 }
 
 // exclusions are what the dashboard leaves out until someone switches them off.
-// They exclude, because requiring "factuality: asserted" would empty the panel
-// of relations, which have no factuality.
+// They exclude, because requiring "factuality: asserted" would hide the
+// relations that indices of format 1 hold, which have no factuality.
 var exclusions = []struct {
 	label, field string
 	values       []any

@@ -10,10 +10,7 @@ import (
 
 // incident shows one on a line: "Attack (bombing) 94% · main · 2026-03-03 · Quetta, Balochistan, PK · at least 11 killed".
 func (p *page) incident(i document.Incident) {
-	var subtype, main, claim string
-	if i.Subtype != "" {
-		subtype = " (" + i.Subtype + ")"
-	}
+	var main, claim string
 	if i.Main {
 		main = "main"
 	}
@@ -26,7 +23,7 @@ func (p *page) incident(i document.Incident) {
 	}
 	place = slices.Compact(slices.DeleteFunc(place, func(name string) bool { return name == "" }))
 	details := []string{main, i.Date, strings.Join(place, ", "), toll(i.Killed, "killed"), toll(i.Injured, "injured"), claim}
-	p.line(label("incident"), piece{i.Type + subtype, trigger}, sureness(i.Confidence), piece{listed(details), plain})
+	p.line(label("incident"), piece{i.Type + bracketed(i.Subtype), trigger}, sureness(i.Confidence), piece{listed(details), plain})
 }
 
 func toll(t *document.Toll, fate string) string {

@@ -104,10 +104,11 @@ func (p *page) sentence(doc *document.Document, s *document.Sentence) {
 	}
 	for _, r := range s.Relations {
 		p.line(label("relation"), slices.Concat(
-			name(r.Head), []piece{{" –" + r.Type + "→ ", relation}}, name(r.Tail), []piece{sureness(r.Confidence)})...)
+			name(r.Head), []piece{{" –" + r.Type + "→ ", relation}}, name(r.Tail),
+			[]piece{sureness(r.Confidence), {listed(status(r.Status)), warning}})...)
 	}
 	for _, e := range s.Events {
-		p.line(label("event"), piece{e.Type, trigger}, piece{" “" + doc.Slice(s.SpanOf(e.Trigger)) + "”", plain},
+		p.line(label("event"), piece{e.Type, trigger}, piece{bracketed(e.Subtype) + " “" + doc.Slice(s.SpanOf(e.Trigger)) + "”", plain},
 			sureness(e.Confidence), piece{listed(qualifiers(e)), warning})
 		for _, a := range e.Arguments {
 			role := piece{fmt.Sprintf("%s  %-12s ", label("").text, a.Role), dim}
@@ -118,12 +119,27 @@ func (p *page) sentence(doc *document.Document, s *document.Sentence) {
 
 func sureness(confidence float64) piece { return piece{fmt.Sprintf(" %.0f%%", 100*confidence), dim} }
 
+func bracketed(subtype string) string {
+	if subtype == "" {
+		return ""
+	}
+	return " (" + subtype + ")"
+}
+
+// status is empty for a fact that simply holds.
+func status(s document.Status) (all []string) {
+	if s.Factuality != document.Asserted {
+		all = append(all, string(s.Factuality))
+	}
+	if s.Former {
+		all = append(all, "former")
+	}
+	return all
+}
+
 // qualifiers are what a reader must know before counting an event.
 func qualifiers(e document.Event) []string {
-	var all []string
-	if e.Factuality != document.Asserted {
-		all = append(all, string(e.Factuality))
-	}
+	all := status(document.Status{Factuality: e.Factuality})
 	if e.Attributed {
 		all = append(all, "attributed")
 	}

@@ -31,9 +31,9 @@ func arrest() *document.Document {
 		{Words: document.Words{First: 6, End: 7}, Type: "GPE", Canonical: "Porto"},
 	}
 	s.Mentions = append(s.Mentions, s.Mentions[1]) // listed once
-	s.Relations = []document.Relation{{Type: "LocatedIn", Head: 0, Tail: 1, Confidence: 0.71}}
+	s.Relations = []document.Relation{{Type: "LocatedIn", Head: 0, Tail: 1, Confidence: 0.71, Status: document.Status{Former: true}}}
 	s.Events = []document.Event{{
-		Type: "Arrest", Trigger: document.Words{First: 3, End: 4}, Confidence: 0.98, Factuality: document.Negated, Date: "2026-03",
+		Type: "Arrest", Subtype: "raid", Trigger: document.Words{First: 3, End: 4}, Confidence: 0.98, Factuality: document.Negated, Date: "2026-03",
 		Arguments: []document.Argument{{Role: "person", Mention: 0, Confidence: 0.96}},
 	}}
 	return doc
@@ -47,8 +47,8 @@ func TestFactsStandUnderTheirSentence(t *testing.T) {
   Police did not arrest her in Porto, despite everything
   said before.
     entities  her = Ana Silva (PER), Porto (GPE)
-    relation  her = Ana Silva –LocatedIn→ Porto 71%
-    event     Arrest “arrest” 98% · negated · 2026-03
+    relation  her = Ana Silva –LocatedIn→ Porto 71% · former
+    event     Arrest (raid) “arrest” 98% · negated · 2026-03
                 person       her = Ana Silva 96%
 
   Fine.

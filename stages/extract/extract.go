@@ -81,7 +81,7 @@ func (m *Model) Annotate(sentences []*document.Sentence) error {
 			token.Head, token.Dep, token.POS, token.Tag = arc.Head, arc.Dep, arc.POS, arc.Tag
 		}
 		sentence.Mentions, sentence.Relations, sentence.Events = analysis.Mentions, analysis.Relations, analysis.Events
-		sentence.Statuses = analysis.Statuses
+		sentence.Judged, sentence.Statuses = m.joint.Manifest.Schema.Judges, analysis.Statuses
 	}
 	return nil
 }
