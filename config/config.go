@@ -9,6 +9,7 @@ type Config struct {
 	Kafka   Kafka   `yaml:"kafka"`
 	Topics  Topics  `yaml:"topics"`
 	Search  Search  `yaml:"search"`
+	Output  Output  `yaml:"output"`
 	Service Service `yaml:"service"`
 	Skip    Skip    `yaml:"skip"`
 	Model   Model   `yaml:"model"`
@@ -44,6 +45,7 @@ func (c Config) Validate() error {
 		c.Kafka.validate(),
 		c.Topics.validate(),
 		c.Search.validate(),
+		c.Output.validate(),
 		c.Service.validate(),
 		c.Model.validate(),
 		c.Batch.validate(),

@@ -44,6 +44,10 @@ search:
   #kibana:
   #  address: https://kibana.example
 
+output: # Kafka topics for other systems
+  #topic: factmill-documents
+  #incidents_topic: factmill-incidents
+
 service:
   listen: 127.0.0.1:9464 # /healthz, /readyz and /metrics
   stall_timeout: 5m

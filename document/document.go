@@ -46,6 +46,9 @@ type Document struct {
 	// Checksum is a hash of the title and body as the source sent them.
 	Checksum string
 
+	// Stored is set on a document that was read back from the index, to be analysed again.
+	Stored *Stored
+
 	URL       string
 	Author    string
 	Site      string
@@ -81,6 +84,12 @@ const MaxAhead = 31 * 24 * time.Hour
 type Position struct {
 	Partition int   `json:"partition"`
 	Offset    int64 `json:"offset"`
+}
+
+// Stored is a document's place in the index, and the Version and Revision that its row had when it was read.
+type Stored struct {
+	Row, Identity, Version string
+	Revision               int64
 }
 
 // Version is the best time there is for this version of the document. It may

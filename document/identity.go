@@ -56,7 +56,12 @@ func (s Scope) Hash(name string) string {
 // Identity returns 32 hexadecimal digits that no other document has. Its edits
 // have the same, unless they state more or less of its Scope. Such a record is
 // about this document if it has the same Topic and Name, and no conflict of Scope.
-func (d *Document) Identity() string { return d.Scope.Hash(d.Topic + "\x00" + d.Name()) }
+func (d *Document) Identity() string {
+	if d.Stored != nil {
+		return d.Stored.Identity
+	}
+	return d.Scope.Hash(d.Topic + "\x00" + d.Name())
+}
 
 // Name is the ID in the form that all its spellings share.
 func (d *Document) Name() string { return cmp.Or(d.CanonicalID, d.ID) }

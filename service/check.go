@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -12,7 +11,6 @@ import (
 	"factmill/ingest/kafka"
 	"factmill/sinks/deadletter"
 	"factmill/sinks/elastic"
-	"factmill/stages"
 )
 
 // Finding is the result of one check: what was found, or else what is wrong.
@@ -54,17 +52,7 @@ func Check(ctx context.Context, cfg config.Config, open func() (Model, error)) i
 }
 
 func tryModel(ctx context.Context, cfg config.Config, model Model) error {
-	runner, err := stages.New(cfg, stages.Options{Model: model, Device: model.Device()})
-	if err != nil {
-		return err
-	}
-	in := make(chan stages.Item[struct{}], 1)
-	in <- stages.Item[struct{}]{Document: &document.Document{Body: "The police arrested a man in Porto on Monday."}}
-	close(in)
-	for item := range stages.Run(ctx, runner, in) {
-		err = item.Err
-	}
-	return cmp.Or(runner.Err(), err)
+	return analyseAlone(ctx, cfg, Job{}.stageOptions(model), &document.Document{Body: "The police arrested a man in Porto on Monday."})
 }
 
 func checkAdaptDir(cfg config.Config) (found string, err error) {
@@ -96,13 +84,20 @@ func checkKafka(ctx context.Context, cfg config.Config, report func(subject, fou
 		}
 		report("topic "+topic, fmt.Sprintf("group %s may read it (partitions: %d, lag: %d)", cfg.Kafka.Group, partitions, lag), err)
 	}
-	letters := deadletter.New(cluster, cfg.Kafka.DeadLetterTopic, cfg.Topics.Names()...)
-	cluster.WarnIfFragile(ctx, cfg.Kafka.DeadLetterTopic, cfg.Topics.Names())
+	letters, outputs := deadletter.New(cluster, cfg.Kafka.DeadLetterTopic, cfg.Topics.Names()...), newOutputs(cluster, cfg)
 	defer letters.Close()
-	found := " takes writes"
-	exists, err := letters.Check(ctx)
-	if !exists {
-		found = " will be created by `factmill run`"
+	defer outputs.close()
+	checkOwn := func(subject string, own *kafka.OwnTopic) {
+		cluster.WarnIfFragile(ctx, own.Name, cfg.Topics.Names())
+		found := " takes writes"
+		exists, err := own.Check(ctx)
+		if !exists {
+			found = " will be created by `factmill run`"
+		}
+		report(subject, "topic "+own.Name+found, err)
 	}
-	report("dead letters", "topic "+cfg.Kafka.DeadLetterTopic+found, err)
+	checkOwn("dead letters", letters.OwnTopic)
+	for _, output := range outputs.topics() {
+		checkOwn("output", output.OwnTopic)
+	}
 }

@@ -13,6 +13,7 @@ import (
 	"factmill/internal/channels"
 	"factmill/sinks"
 	"factmill/sinks/deadletter"
+	"factmill/sinks/topic"
 	"factmill/stages"
 )
 
@@ -87,11 +88,14 @@ func (s *Service) route(ctx context.Context, analysed <-chan stages.Item[*delive
 			channels.Send(ctx, failures, d.failed(deadletter.Analyse, item.Err))
 		default:
 			channels.Send(ctx, writes, sinks.Item{Document: item.Document, Ack: func(err error) {
-				if err != nil {
+				switch {
+				case errors.Is(err, topic.ErrTooLarge):
+					channels.Send(ctx, failures, d.failed(deadletter.Publish, err))
+				case err != nil:
 					channels.Send(ctx, failures, d.failed(deadletter.Index, err))
-					return
+				default:
+					s.finish(d, outcomeOf(item.Document))
 				}
-				s.finish(d, outcomeOf(item.Document))
 			}})
 		}
 	}

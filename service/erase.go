@@ -16,6 +16,7 @@ import (
 	"factmill/sinks/deadletter"
 	"factmill/sinks/elastic"
 	"factmill/sinks/erasure"
+	"factmill/sinks/topic"
 )
 
 // Eraser is the work behind `factmill delete`.
@@ -32,12 +33,27 @@ type Eraser struct {
 	topics map[string]bool
 }
 
-// Documents erases the selected documents from the indices, and reports each. Call Records next.
+// Documents erases the selected documents from the indices and the output topic, and reports each. Call Records next.
 func (e *Eraser) Documents(ctx context.Context, report func(elastic.Match)) error {
 	e.until, e.erased, e.topics = time.Now(), map[elastic.Name][]elastic.Match{}, map[string]bool{}
 	act := e.Indices.Erase
 	if e.DryRun {
 		act = e.Indices.Find
+	} else if e.Config.Output.Topic != "" {
+		if err := checkOutputs(e.Config); err != nil {
+			return err
+		}
+		cluster, err := kafka.NewCluster(e.Config.Kafka)
+		if err != nil {
+			return err
+		}
+		defer cluster.Close()
+		output := topic.NewDocuments(cluster, e.Config)
+		defer output.Close()
+		if _, err := output.Check(ctx); err != nil {
+			return fmt.Errorf("nothing was erased, since output.topic would keep it: %w", err)
+		}
+		act = e.Indices.FollowedBy(impatient{output}).Erase
 	}
 	return act(ctx, e.Selection, func(m elastic.Match) {
 		if report(m); m.Received.After(e.until) {

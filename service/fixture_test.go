@@ -21,6 +21,8 @@ import (
 
 // fakeModel finds a person in the first word of each sentence.
 type fakeModel struct {
+	// version is added to the model's name.
+	version string
 	// poison is a word on which it fails.
 	poison string
 	// gate, unless nil, gets a value when a batch begins and must give one back.
@@ -29,7 +31,7 @@ type fakeModel struct {
 	before func(*document.Sentence) error
 }
 
-func (fakeModel) Version() string               { return "fake" }
+func (m fakeModel) Version() string             { return "fake" + m.version }
 func (fakeModel) Device() string                { return "cpu" }
 func (fakeModel) Schema() document.Schema       { return document.Schema{Entities: []string{"PER"}} }
 func (fakeModel) Cost(s *document.Sentence) int { return len(s.Tokens) }

@@ -12,7 +12,7 @@ func (s *Service) Ready() error {
 	if s.stopping.Load() {
 		return errors.New("shutting down")
 	}
-	if err := s.letters.Ready(); err != nil {
+	if err := errors.Join(s.letters.Ready(), s.outputs.ready()); err != nil {
 		return err
 	}
 	if consumer := s.consumer.Load(); consumer != nil {

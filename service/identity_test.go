@@ -85,9 +85,10 @@ func (f *fixture) runToEnd(job Job) Counts {
 }
 
 // expectHistories gives each history a topic. A replay of them all, a backfill
-// and its promotion must then leave the same documents as the first reading did.
+// and its promotion must then leave the same documents as the first reading did, also in the output topic.
 func expectHistories(t *testing.T, histories map[string]history) {
 	f := newFixture(t)
+	f.config.Output.Topic = f.broker.Reserve()
 	topics, letters := map[string]string{}, 0
 	for name, h := range histories {
 		topics[name] = f.broker.Topic(1 + slices.MaxFunc(h.records, func(a, b sent) int { return a.partition - b.partition }).partition)
@@ -96,6 +97,7 @@ func expectHistories(t *testing.T, histories map[string]history) {
 	}
 	expect := func(step, generation string) {
 		left := f.left(generation)
+		f.expectMirrored(step)
 		for name, h := range histories {
 			if got := left[topics[name]]; got != h.left {
 				t.Errorf("%s, %s: left %q, want %q", name, step, got, h.left)
@@ -108,8 +110,13 @@ func expectHistories(t *testing.T, histories map[string]history) {
 	expect("when first read", "")
 	f.runToEnd(Job{Since: time.Unix(1, 0)})
 	expect("after a replay", "")
+	f.runToEnd(Job{Reanalysis: &Reanalysis{}})
+	expect("after a reanalysis", "")
+	published := f.expectMirrored("before a backfill")
 	f.config.Search.Generation = "2"
-	f.runToEnd(Job{})
+	if f.runToEnd(Job{}); f.expectMirrored("after a backfill") != published {
+		t.Error("a backfill beside the live generation published")
+	}
 	expect("in a backfill", ".2")
 	f.promote("2")
 	expect("after its promotion", "")

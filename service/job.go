@@ -9,6 +9,7 @@ import (
 	"factmill/adapt"
 	"factmill/config"
 	"factmill/ingest/kafka"
+	"factmill/stages"
 )
 
 // Job says what to read. The zero Job is the live service.
@@ -19,8 +20,18 @@ type Job struct {
 	UntilEnd bool
 	// Replay reads the dead letters that have not been replayed, instead of the topics.
 	Replay bool
+	// Reanalysis, unless it is nil, reads the stored documents instead.
+	Reanalysis *Reanalysis
 	// Adapter, unless it is nil, gives domains their own models.
 	Adapter *adapt.Online
+}
+
+func (j Job) stageOptions(model Model) stages.Options {
+	options := stages.Options{Model: model, Device: model.Device()}
+	if j.Adapter != nil {
+		options.Adapted = j.Adapter.For
+	}
+	return options
 }
 
 // trains is true of the live service alone. Other jobs only follow its versions.

@@ -1,4 +1,4 @@
-// Package service is the loop behind `factmill run` and `factmill replay`:
+// Package service is the loop behind `factmill run`, `replay` and `reanalyse`:
 //
 //	consumer -> decode -> erasures, skip list -> runner -> sinks or dead letters -> commit
 //
@@ -44,6 +44,7 @@ type Model interface {
 type Service struct {
 	config   config.Config
 	job      Job
+	passName string
 	registry *prometheus.Registry
 
 	cluster *kafka.Cluster
@@ -55,6 +56,7 @@ type Service struct {
 	indices  *elastic.Sink
 	letters  *deadletter.Sink
 	erasures *erasure.Log
+	outputs  outputs
 
 	// held weighs the bytes of the messages in flight.
 	held     *semaphore.Weighted
@@ -80,7 +82,7 @@ func New(cfg config.Config, model Model, job Job) (*Service, error) {
 	if err := checkConfig(cfg); err != nil {
 		return nil, err
 	}
-	s := &Service{config: cfg, job: job, registry: prometheus.NewRegistry(), held: semaphore.NewWeighted(heldBytes), started: time.Now()}
+	s := &Service{config: cfg, job: job, passName: passName(model), registry: prometheus.NewRegistry(), held: semaphore.NewWeighted(heldBytes), started: time.Now()}
 	s.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	s.tally = newTally(s.registry, cfg.Topics.Names())
 	s.skip.Store(newSkipList(cfg.Skip))
@@ -91,14 +93,22 @@ func New(cfg config.Config, model Model, job Job) (*Service, error) {
 	}
 	s.letters = deadletter.New(s.cluster, cfg.Kafka.DeadLetterTopic, cfg.Topics.Names()...)
 	s.erasures = erasure.Open(s.cluster, cfg.ErasureTopic())
-	if s.indices, err = elastic.New(elastic.Options{Search: cfg.Search, Schema: model.Schema(), Topics: cfg.Topics, Registerer: s.registry}); err != nil {
+	s.outputs = newOutputs(s.cluster, cfg)
+	s.indices, err = elastic.New(elastic.Options{
+		Search: cfg.Search, Schema: model.Schema(), Topics: cfg.Topics, Registerer: s.registry, Follower: s.outputs.follower(),
+		Analyse: func(ctx context.Context, doc *document.Document) error {
+			return analyseAlone(ctx, cfg, job.stageOptions(model), doc)
+		},
+	})
+	if err != nil {
 		return nil, err
 	}
 	s.sink = sinks.All(s.indices)
+	options := job.stageOptions(model)
+	options.Metrics, options.OrderBy = s.registry, (*document.Document).OrderKeys
 	// Each batch counts as progress, so that one book-length document is no stall.
-	options := stages.Options{Model: model, Device: model.Device(), Metrics: s.registry, OrderBy: (*document.Document).OrderKeys, Batched: func() { s.progress.advance(0) }}
+	options.Batched = func() { s.progress.advance(0) }
 	if job.Adapter != nil {
-		options.Adapted = job.Adapter.For
 		s.registry.MustRegister(job.Adapter)
 	}
 	if s.runner, err = stages.New(cfg, options); err != nil {
@@ -115,7 +125,7 @@ func checkConfig(cfg config.Config) error {
 	if slices.Contains(append(cfg.Topics.Names(), cfg.Kafka.DeadLetterTopic), cfg.ErasureTopic()) {
 		return fmt.Errorf("kafka.erasure_topic %q also carries other records: name another", cfg.ErasureTopic())
 	}
-	return nil
+	return checkOutputs(cfg)
 }
 
 // Reload applies the settings that can change while Run runs.
@@ -134,9 +144,13 @@ func (s *Service) Counts() Counts { return s.tally.counts() }
 func (s *Service) Run(ctx context.Context) error {
 	defer s.cluster.Close()
 	defer s.letters.Close()
+	defer s.outputs.close()
 	ctx, abort := context.WithCancelCause(ctx)
 	defer abort(nil)
 	defer context.AfterFunc(ctx, func() { s.stopping.Store(true) })()
+	if s.job.Reanalysis != nil {
+		return s.reanalyse(ctx)
+	}
 	consumer, err := s.prepare(ctx)
 	if err != nil {
 		return err
@@ -182,7 +196,7 @@ func (s *Service) prepare(ctx context.Context) (*kafka.Consumer, error) {
 		return nil, err // Said before any wait for the search server.
 	}
 	s.cluster.WarnIfFragile(ctx, s.config.Kafka.DeadLetterTopic, s.config.Topics.Names())
-	if err := s.sink.Prepare(ctx); err != nil {
+	if err := s.prepareSinks(ctx); err != nil {
 		return nil, err
 	}
 	if s.job.isBackfill(s.config) {
@@ -200,6 +214,13 @@ func (s *Service) prepare(ctx context.Context) (*kafka.Consumer, error) {
 	consumer := s.cluster.Consumer(options)
 	s.consumer.Store(consumer)
 	return consumer, consumer.Prepare(ctx)
+}
+
+func (s *Service) prepareSinks(ctx context.Context) error {
+	if err := s.outputs.prepare(ctx); err != nil {
+		return err
+	}
+	return s.sink.Prepare(ctx)
 }
 
 // trainerHost is nil for a job that only follows the live service's versions.

@@ -15,12 +15,14 @@ type Outcome string
 
 // Indexed includes a record for which the indices hold a later version.
 // Unreadable is for a record of the dead-letter topic that is no dead letter.
+// Failed is for a stored document that could not be analysed again.
 const (
 	Indexed    Outcome = "indexed"
 	Deleted    Outcome = "deleted"
 	Skipped    Outcome = "skipped"
 	DeadLetter Outcome = "dead_letter"
 	Unreadable Outcome = "unreadable"
+	Failed     Outcome = "failed"
 )
 
 // Counts has the number of records with each outcome.
@@ -50,7 +52,7 @@ func newTally(registerer prometheus.Registerer, topics []string) *tally {
 			t.records.WithLabelValues(topic, string(outcome))
 		}
 	}
-	for _, stage := range []deadletter.Stage{deadletter.Decode, deadletter.Analyse, deadletter.Index} {
+	for _, stage := range []deadletter.Stage{deadletter.Decode, deadletter.Analyse, deadletter.Index, deadletter.Publish} {
 		t.deadLetters.WithLabelValues(string(stage))
 	}
 	return t

@@ -90,6 +90,22 @@ func (f *fixture) expectUpgraded(step, want string) {
 func TestDocumentsOfFormat1AreFoundByTheirEditsAndDeletions(t *testing.T) {
 	f := newFormat1Fixture(t)
 	f.deliver(0)
+	f.expectFormat1Changes()
+}
+
+func TestDocumentsOfFormat1AreAnalysedAgainAndStillFound(t *testing.T) {
+	f := newFormat1Fixture(t)
+	f.config.Output.Topic = f.broker.Topic(1)
+	f.run(Job{Reanalysis: &Reanalysis{}}, Counts{Indexed: 15})
+	f.expectModel("fake")
+	f.lasting("entities")
+	f.expectMirrored("after the reanalysis")
+	f.expectFormat1Changes()
+	f.expectMirrored("after the changes")
+}
+
+func (f *fixture) expectFormat1Changes() {
+	t := f.t
 	f.expectUpgraded("at the start", "Bare Comment Desk Future Keyed Page Plain Post Reply Retracted SiteA Still Story Tombstoned Zone")
 
 	changes := append(keyless(

@@ -23,6 +23,7 @@ func commands(a *app) []*cobra.Command {
 		newConfigCommand(a),
 		newSetupCommand(a),
 		newReplayCommand(a),
+		newReanalyseCommand(a),
 		newDeleteCommand(a),
 		newGenerationsCommand(a),
 		newExtractCommand(a),

@@ -28,6 +28,7 @@ const (
 	Decode  Stage = "decode"
 	Analyse Stage = "analyse"
 	Index   Stage = "index"
+	Publish Stage = "publish"
 )
 
 // Letter is one dead letter.

@@ -22,7 +22,7 @@ type Purge struct {
 
 // PlanPurge finds the letters that are erased, whether they were replayed or not. It changes nothing.
 func (s *Sink) PlanPurge(ctx context.Context, erased func(Letter) bool) (*Purge, error) {
-	starts, ends, err := s.cluster.Bounds(ctx, s.topic)
+	starts, ends, err := s.cluster.Bounds(ctx, s.Name)
 	purge := &Purge{sink: s, erased: erased, starts: starts, cuts: map[kafka.Partition]int64{}}
 	if errors.Is(err, kafka.ErrNoTopic) {
 		return purge, nil
@@ -71,10 +71,12 @@ func (purge *Purge) Run(ctx context.Context, replayGroup string) error {
 
 func (purge *Purge) moveOthers(ctx context.Context, p kafka.Partition, start, end int64) error {
 	const batchBytes = 4 << 20
+	producer := purge.sink.cluster.Producer(p.Topic)
+	defer producer.Close()
 	var batch []record.Record
 	size := 0
 	flush := func() error {
-		tooLarge, err := purge.sink.producer.Send(ctx, batch)
+		tooLarge, err := producer.Send(ctx, batch)
 		if batch, size = nil, 0; len(tooLarge) > 0 {
 			return fmt.Errorf("topic %q no longer takes some of its letters: raise its max.message.bytes", p.Topic)
 		}

@@ -210,5 +210,6 @@ func portable(source json.RawMessage) []byte {
 	_ = json.Unmarshal(source, &content) // The server stores only objects.
 	delete(content, "document")
 	delete(content, "sync")
+	delete(content, "indexed_at")
 	return encode(content)
 }

@@ -30,6 +30,9 @@ type syncState struct {
 	// Ahead, in a row of format 1, is how far Version lies after the time of its record.
 	Ahead int64 `json:"ahead,omitempty"`
 
+	// Identity is that of the first version, since an edit may state more or less of its scope.
+	// It is empty in a row of format 1 until that is analysed again.
+	Identity string `json:"identity,omitempty"`
 	// Name is empty in a row of format 1, and in a tombstone's marker.
 	Name  string         `json:"name,omitempty"`
 	Scope document.Scope `json:"scope,omitzero"`
@@ -74,6 +77,8 @@ const (
 type change struct {
 	syncState
 	origin summary
+	// document is the record's, on the change that has its outcome.
+	document *document.Document
 	// id is that of the row. place finds it, unless it is fixed.
 	id    string
 	fixed bool
@@ -83,6 +88,8 @@ type change struct {
 	byURL bool
 	// retires is set on a change that may only replace a document of format 1.
 	retires bool
+	// rewrites is the versionID of the stored version that the change gives new facts, if it does.
+	rewrites string
 	// row is the document's own, less its id and syncState. Shared is what each of the facts repeats.
 	row, shared []byte
 	facts       [len(factKinds)][][]byte
@@ -90,6 +97,8 @@ type change struct {
 	// supersedes and covered are format 1 rows that have to go: the document under
 	// another id, and those at the URL that a marker stands for.
 	supersedes, covered []stored
+	// removed are the rows under a tombstone that are deleted.
+	removed []removal
 	// ambiguous is set when no one row can be told.
 	ambiguous bool
 	// settled is the row's state when the change was finished.
@@ -101,7 +110,8 @@ type change struct {
 	// someone deleted the document's row by hand, and claiming again catches up.
 	factConflict bool
 	outcome      outcome
-	err          error
+	// err is the server's objection to the document, and unfollowed the follower's.
+	err, unfollowed error
 }
 
 func (c *change) countFacts() {
@@ -143,7 +153,11 @@ func factID(document string, ordinal int) string { return document + "-" + strco
 // changesOf returns what a record does. The first change has its outcome.
 func (l layout) changesOf(d *document.Document) []*change {
 	c := newChange(d)
-	if !d.Deleted {
+	if d.Stored != nil {
+		c = rewriteOf(d)
+	}
+	if c.document = d; !d.Deleted {
+		c.Identity = d.Identity()
 		l.fill(c, d)
 		return []*change{c}
 	}

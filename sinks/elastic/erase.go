@@ -10,6 +10,7 @@ import (
 
 	"factmill/document"
 	"factmill/ingest/selection"
+	"factmill/sinks"
 )
 
 // candidates is a query for at least the rows that a selection matches.
@@ -155,7 +156,7 @@ func (x *Indices) visit(ctx context.Context, s selection.Selection, erase bool, 
 			}
 			rows = slices.DeleteFunc(rows, func(row stored) bool { return !matcher.Matches(row.selected()) })
 			if erase {
-				if err := w.erase(ctx, idsOf(rows), now); err != nil {
+				if err := x.erase(ctx, w, idsOf(rows), now); err != nil {
 					return err
 				}
 			}
@@ -178,23 +179,36 @@ func (x *Indices) visit(ctx context.Context, s selection.Selection, erase bool, 
 	return nil
 }
 
-// erase removes the facts first. A marker names no author or site, so a second
-// run could not find facts that a crash had left behind one.
-func (w *writer) erase(ctx context.Context, ids []string, now int64) error {
+// erase removes the facts and the follower's copies first. A marker names no author
+// or site, so a second run could not find what a crash had left behind one.
+func (x *Indices) erase(ctx context.Context, w *writer, ids []string, now int64) error {
 	rows, err := w.read(ctx, ids)
 	if err != nil {
 		return err
 	}
 	var facts []*action
 	var markers []*change
+	var copies []*sinks.Change
 	for id, row := range rows {
+		if row.Identity != "" && x.follower != nil {
+			copies = append(copies, &sinks.Change{Identity: row.Identity})
+		}
 		facts = append(facts, w.deleteSurplusFacts(id, syncState{Highest: row.Highest}, row.revision)...)
 		markers = append(markers, row.erasure(max(now, row.Version)))
+	}
+	if len(copies) > 0 {
+		if err := x.follower.Follow(ctx, copies); err != nil {
+			return err
+		}
 	}
 	if err := w.send(ctx, facts); err != nil {
 		return err
 	}
-	return w.apply(ctx, markers)
+	if err := w.apply(ctx, markers); err != nil || x.follower == nil {
+		return err
+	}
+	// A writer may have published a document between its first tombstone and its marker.
+	return x.tell(ctx, w, noticesOf(markers))
 }
 
 // erasure is the change that deletes a row's document, and holds back every version up to a time.

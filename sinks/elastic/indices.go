@@ -13,6 +13,7 @@ import (
 	"github.com/elastic/go-elasticsearch/v8/esapi"
 
 	"factmill/config"
+	"factmill/sinks"
 )
 
 // Indices sets up and maintains the indices under one prefix. Unlike a Sink, it
@@ -21,6 +22,9 @@ type Indices struct {
 	client *client
 	search config.Search
 	layout layout
+	// follower and analyse are those of the Options.
+	follower sinks.Follower
+	analyse  Analyse
 }
 
 // Open returns the configured indices without contacting the server. Only Setup needs the schema and topics.
@@ -31,13 +35,21 @@ func newIndices(o Options, retryLimit time.Duration) (*Indices, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Indices{c, o.Search, newLayout(o.Schema, o.Topics)}, nil
+	return &Indices{c, o.Search, newLayout(o.Schema, o.Topics), o.Follower, o.Analyse}, nil
 }
 
 func (x *Indices) retryingFor(retryLimit time.Duration) *Indices {
-	c := *x.client
-	c.retryLimit = retryLimit
-	return &Indices{&c, x.search, x.layout}
+	other := *x
+	other.client = new(*x.client)
+	other.client.retryLimit = retryLimit
+	return &other
+}
+
+// FollowedBy returns the same indices with a follower, which Erase then tells of each document.
+func (x *Indices) FollowedBy(follower sinks.Follower) *Indices {
+	other := *x
+	other.follower = follower
+	return &other
 }
 
 // Setup creates what is missing of the configured generation, else of the live

@@ -60,7 +60,7 @@ var (
 var sharedFields = fields{
 	"@timestamp": dateField, "document": keywordField, "id": keywordField, "url": keywordField,
 	"title": titleField, "author": keywordField, "site": keywordField, "topic": keywordField,
-	"domain": keywordField, "story": keywordField, "model": keywordField,
+	"domain": keywordField, "story": keywordField, "model": keywordField, "indexed_at": dateField,
 }
 
 var factFields = fields{
@@ -71,6 +71,7 @@ var factFields = fields{
 var ownFields = map[kind]fields{
 	documents: {
 		"text": textField, "key": keywordField, "notes": keywordField, "foreign": booleanField,
+		"input": storedField, "sync.identity": keywordField,
 		"sync.state": keywordField, "sync.version": longField, "sync.ahead": longField, "sync.key": keywordField,
 		"sync.rows": storedField, "sync.highest": storedField, "sync.carried": booleanField, "sync.order": storedField,
 		"sync.name": keywordField, "sync.shown": keywordField, "sync.earlier": keywordField, "sync.pages": keywordField,

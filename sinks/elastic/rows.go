@@ -40,6 +40,8 @@ type documentRow struct {
 	Text    string   `json:"text"`
 	Foreign bool     `json:"foreign"`
 	Notes   []string `json:"notes,omitempty"`
+	// Input is nil in a row of format 1.
+	Input *input `json:"input"`
 }
 
 // fact is what entities, relations and events have in common.
@@ -90,7 +92,7 @@ type source struct {
 // fill gives a change the rows of a document.
 func (l layout) fill(c *change, d *document.Document) {
 	src := source{d, document.NewCodePoints(d.Text)}
-	c.row = encode(documentRow{l.origin(d, math.MaxInt), d.Key, d.Text, d.Foreign, d.Notes})
+	c.row = encode(documentRow{l.origin(d, math.MaxInt), d.Key, d.Text, d.Foreign, d.Notes, inputOf(d)})
 	c.shared = encode(l.origin(d, maxRepeatedLength))
 	for _, row := range src.entityRows() {
 		c.facts[entities] = append(c.facts[entities], encode(row))
@@ -117,7 +119,7 @@ func (l layout) origin(d *document.Document, limit int) origin {
 		o.Timestamp = when.Format(time.RFC3339Nano)
 	}
 	for name, value := range d.Fields {
-		if slices.Contains(l.passed, name) {
+		if d.Stored != nil || slices.Contains(l.passed, name) { // A stored field is mapped already.
 			o.Fields[name] = clip(value, limit)
 		}
 	}

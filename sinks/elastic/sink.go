@@ -5,6 +5,7 @@ package elastic
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"slices"
 	"sync/atomic"
@@ -23,6 +24,9 @@ type Options struct {
 	// Schema gives the event roles, and Topics the passed-through fields.
 	Schema document.Schema
 	Topics config.Topics
+	// Follower, unless it is nil, mirrors the live generation. Analyse serves it when two writers race.
+	Follower sinks.Follower
+	Analyse  Analyse
 	// Registerer and Logger may be nil.
 	Registerer prometheus.Registerer
 	Logger     *slog.Logger
@@ -152,7 +156,7 @@ func (s *Sink) write(ctx context.Context, batch []sinks.Item) error {
 	client.metrics.batchDocuments.Observe(float64(len(batch)))
 	for i, item := range batch {
 		client.metrics.documents.WithLabelValues(string(own[i].outcome)).Inc()
-		item.Ack(own[i].err)
+		item.Ack(errors.Join(own[i].err, own[i].unfollowed))
 	}
 	return nil
 }
@@ -194,12 +198,17 @@ func (s *Sink) applyTo(ctx context.Context, target generation, changes []*change
 	if err := w.apply(ctx, changes); err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(changes, func(c *change) bool { return c.err != nil }) {
-		return nil
+	if slices.ContainsFunc(changes, func(c *change) bool { return c.err != nil }) {
+		// A document is blamed only if the indices are sound and take a sound row.
+		if _, err := s.indices.missingFields(ctx, target); err != nil {
+			return err
+		}
+		if err := w.probe(ctx); err != nil {
+			return err
+		}
 	}
-	// A document is blamed only if the indices are sound and take a sound row.
-	if _, err := s.indices.missingFields(ctx, target); err != nil {
+	if follows, err := s.indices.follows(ctx, target); err != nil || !follows {
 		return err
 	}
-	return w.probe(ctx)
+	return s.indices.tell(ctx, w, noticesOf(changes))
 }

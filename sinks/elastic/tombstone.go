@@ -24,11 +24,11 @@ func (row stored) deletion() *change {
 // cover. The markers are stored by now, so a document is either found here or
 // finds its marker on its own last read.
 func (w *writer) deleteCovered(ctx context.Context, changes []*change) error {
-	markers := map[string]syncState{}
+	markers := map[string][]*change{}
 	var format1 []stored
 	for _, c := range changes {
 		if c.State == tombstone {
-			markers[c.id], format1 = c.settled, append(format1, c.covered...)
+			markers[c.id], format1 = append(markers[c.id], c), append(format1, c.covered...)
 		}
 	}
 	if len(markers) == 0 {
@@ -40,7 +40,7 @@ func (w *writer) deleteCovered(ctx context.Context, changes []*change) error {
 	return w.deleteUnder(ctx, slices.Collect(maps.Keys(markers)), markers)
 }
 
-func (w *writer) deleteUnder(ctx context.Context, ids []string, markers map[string]syncState) error {
+func (w *writer) deleteUnder(ctx context.Context, ids []string, markers map[string][]*change) error {
 	query := anyOf(terms("sync.key", ids), terms("sync.pages", ids))
 	err := w.client.scan(ctx, w.generation.writeAlias(documents), query, storedFields, func(hits []hit) error {
 		rows, err := w.generation.storedOfAll(hits)
@@ -58,11 +58,16 @@ func (w *writer) deleteUnder(ctx context.Context, ids []string, markers map[stri
 	return w.deleteUnder(ctx, ids[len(ids)/2:], markers)
 }
 
-func (w *writer) deleteIfCovered(ctx context.Context, rows []stored, markers map[string]syncState) error {
+func (w *writer) deleteIfCovered(ctx context.Context, rows []stored, markers map[string][]*change) error {
 	var changes []*change
 	for _, row := range rows {
 		c := row.deletion()
-		marker, covered := row.coveredBy(func(id string) syncState { return markers[id] })
+		marker, covered := row.coveredBy(func(id string) (latest syncState) {
+			for _, marker := range markers[id] {
+				latest = marker.settled
+			}
+			return latest
+		})
 		if covered && row.Name != "" {
 			c.Order.Removed = marker.order().Received
 		}
@@ -71,7 +76,17 @@ func (w *writer) deleteIfCovered(ctx context.Context, rows []stored, markers map
 			changes = append(changes, c)
 		}
 	}
-	return w.apply(ctx, changes)
+	err := w.apply(ctx, changes)
+	for _, c := range changes {
+		for _, id := range append([]string{c.Key}, c.Pages...) {
+			for _, marker := range markers[id] {
+				if c.settled.State == deleted && c.settled.Identity != "" {
+					marker.removed = append(marker.removed, removal{c.id, c.settled.Identity})
+				}
+			}
+		}
+	}
+	return err
 }
 
 // coveredBy returns the marker of a version's key or page, if one covers it.

@@ -1,9 +1,11 @@
 package elastic
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
+	"time"
 
 	"factmill/config"
 )
@@ -19,7 +21,7 @@ import (
 //	the row is                                   condition    next step
 //	as this change left it, with all its facts   isComplete   done
 //	claimed by another writer since              overtakenBy  delete surplus facts; done
-//	of a version that beats this change          outranks     delete surplus facts; done
+//	of a version that beats this change          losesTo      delete surplus facts; done
 //	absent, older, or due to be a marker now     otherwise    claim it, write the facts, read again
 type writer struct {
 	client      *client
@@ -37,6 +39,7 @@ func (x *Indices) writer(g generation, requestSize config.Size) *writer {
 func (w *writer) apply(ctx context.Context, changes []*change) error {
 	for _, c := range changes {
 		c.revision, c.factConflict, c.err, c.ambiguous, c.supersedes, c.covered = 0, false, nil, false, nil, nil
+		c.removed, c.unfollowed = nil, nil
 	}
 	if err := w.findFormat1Pages(ctx, changes); err != nil {
 		return err
@@ -86,12 +89,13 @@ func (w *writer) advance(ctx context.Context, changes []*change) (unfinished []*
 	for _, c := range changes {
 		row := rows[c.id]
 		c.settled = row.syncState
+		c.adoptVersion(row)
 		switch want := c.wanted(row, rows); {
 		case c.ambiguous, c.retires && !c.hasClaimed() && (row.Name != "" || row.State != live), c.yieldsToEarlierRow(rows):
 			c.finish("")
 		case c.isComplete(row, want):
 			c.finish(want.State)
-		case c.overtakenBy(row), row.outranks(want):
+		case c.overtakenBy(row), c.losesTo(row, want):
 			// This change may have written facts, now or before a crash, after the winner cleared up.
 			facts = append(facts, w.deleteSurplusFacts(c.id, row.syncState, row.revision)...)
 			c.finish("")
@@ -167,7 +171,7 @@ func (c *change) wanted(row stored, rows map[string]stored) syncState {
 		if want.State, want.Rows = deleted, (counts{}); want.Name != "" {
 			want.Order.Removed = marker.order().Received
 		}
-	case c.err != nil:
+	case c.err != nil && c.rewrites == "": // The row of a rewrite may be the only copy of its text.
 		want.State, want.Rows = withdrawn, counts{}
 	}
 	want.Highest = row.Highest.atLeast(want.Rows)
@@ -176,6 +180,12 @@ func (c *change) wanted(row stored, rows map[string]stored) syncState {
 
 // inheriting returns a state with what the row that it replaces knew, and it does not.
 func (c *change) inheriting(want syncState, row stored) syncState {
+	for _, earlier := range c.supersedes {
+		want.Identity = cmp.Or(earlier.Identity, want.Identity)
+	}
+	if !c.retires { // The row that supersedes this one has its identity now.
+		want.Identity = cmp.Or(row.Identity, want.Identity)
+	}
 	if want.Name == "" {
 		want.Pages = nil
 		return want
@@ -217,20 +227,22 @@ func (c *change) finish(left state) {
 }
 
 func (w *writer) claim(c *change, want syncState, row stored) *action {
-	content := c.row
-	if want.State != live {
-		content = []byte("{}")
-	}
 	a := &action{
 		kind:   documents,
 		target: target{Index: w.generation.writeAlias(documents), ID: c.id},
-		row:    [][]byte{content, encode(object{"document": c.id, "sync": want})},
+		row:    [][]byte{encode(object{"document": c.id, "sync": want})},
+	}
+	if want.State == live {
+		a.row = append(a.row, c.row, encode(object{"indexed_at": indexedNow()}))
 	}
 	if row.State != "" {
 		a.target.IfSeqNo, a.target.IfTerm = &row.seqNo, row.term
 	}
 	return a
 }
+
+// indexedNow is the indexed_at of a row that is about to be sent.
+func indexedNow() string { return time.Now().UTC().Format("2006-01-02T15:04:05.000Z") }
 
 func (w *writer) fact(k kind, document string, ordinal int, revision int64, row ...[]byte) *action {
 	return &action{
@@ -241,7 +253,7 @@ func (w *writer) fact(k kind, document string, ordinal int, revision int64, row 
 }
 
 func (w *writer) writeFacts(c *change, l syncState) (actions []*action) {
-	owner := encode(object{"document": c.id})
+	owner := encode(object{"document": c.id, "indexed_at": indexedNow()})
 	for _, k := range factKinds {
 		for ordinal := range l.Rows.of(k) {
 			actions = append(actions, w.fact(k, c.id, ordinal, c.revision, owner, c.shared, c.facts[k][ordinal]))

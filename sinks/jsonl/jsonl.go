@@ -3,6 +3,7 @@
 package jsonl
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -28,6 +29,13 @@ func (w *Writer) Write(doc *document.Document) error {
 		return fmt.Errorf("writing document %q: %w", doc.ID, err)
 	}
 	return nil
+}
+
+// Marshal returns a document's line, without its end.
+func Marshal(doc *document.Document) ([]byte, error) {
+	var out bytes.Buffer
+	err := NewWriter(&out).Write(doc)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
 }
 
 func lineOf(doc *document.Document) line {

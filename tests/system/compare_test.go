@@ -86,6 +86,7 @@ func stable(value any) any {
 	switch value := value.(type) {
 	case map[string]any:
 		delete(value, "confidence")
+		delete(value, "indexed_at")
 		for _, inner := range value {
 			stable(inner)
 		}

@@ -1,0 +1,27 @@
+package sinks
+
+import (
+	"context"
+
+	"factmill/document"
+)
+
+// Change is what the live index has made of one document.
+type Change struct {
+	// Identity is that of the document's first version. Its edits and its deletion have the same.
+	Identity string
+	// Document is the version that the index took, or nil if the document is gone.
+	Document *document.Document
+	// Rejected is set by a follower that can never take this version. It belongs in the dead letters.
+	Rejected error
+}
+
+// Follower is an output that mirrors the index, which alone can tell a stale
+// version from a new one, and which documents a tombstone deletes. A record is
+// acknowledged only after its followers have its changes. If another writer has
+// changed a document meanwhile, the follower is then given the newer state.
+type Follower interface {
+	// Follow stores changes in order, and tries without limit until ctx ends. Any
+	// change may reach it more than once. It is safe for concurrent use.
+	Follow(ctx context.Context, changes []*Change) error
+}
