@@ -61,7 +61,7 @@ func TestAReanalysisChangesNothingButTheFacts(t *testing.T) {
 		t.Errorf("the entities are\n%v\nwant\n%v", got, entities)
 	}
 
-	f.model.poison = "Ana"
+	f.model.poison = "Di"
 	f.run(Job{Reanalysis: &Reanalysis{}}, Counts{Indexed: 3, Failed: 1})
 	f.expectLeft("after a failure", "A Ana B Café")
 }
