@@ -15,15 +15,15 @@ import (
 // input is what an analysis needs of a document, and the rest of its row does not tell.
 type input struct {
 	// Published keeps the source's time zone, in which "Monday" is read.
-	Published time.Time `json:"published,omitzero"`
+	Published string `json:"published,omitempty"`
 	// Quotes count bytes.
 	Quotes [][2]int `json:"quotes,omitempty"`
 }
 
 func inputOf(d *document.Document) *input {
-	in := &input{Published: d.Published}
-	if _, err := in.Published.MarshalJSON(); err != nil { // No place on earth has its zone.
-		in.Published = in.Published.UTC()
+	in := &input{}
+	if !d.Published.IsZero() {
+		in.Published = d.Published.Format(time.RFC3339Nano)
 	}
 	for _, q := range d.Quotes {
 		in.Quotes = append(in.Quotes, [2]int{q.Start, q.End})
@@ -73,7 +73,7 @@ func (row stored) withContent(content documentRow) *document.Document {
 	d.Domain, d.Fields, d.Text, d.Foreign, d.Notes = content.Domain, content.Fields, content.Text, content.Foreign, content.Notes
 	d.Received = d.Published // An undated document so keeps its @timestamp.
 	if content.Input != nil {
-		d.Published = content.Input.Published
+		d.Published, _ = time.Parse(time.RFC3339Nano, content.Input.Published) // An empty one gives the zero time.
 		for _, q := range content.Input.Quotes {
 			d.Quotes = append(d.Quotes, document.Span{Start: q[0], End: q[1]})
 		}
