@@ -63,7 +63,7 @@ func (a *action) writeTo(out *bytes.Buffer) {
 }
 
 func (a *action) size() int {
-	const metadata = 100
+	const metadata = 150
 	size := metadata + len(a.target.Index)
 	for _, part := range a.row {
 		size += len(part)
