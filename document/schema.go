@@ -28,3 +28,12 @@ func (s Schema) Roles() []string {
 	slices.Sort(roles)
 	return slices.Compact(roles)
 }
+
+// EventNames returns the names of the event types, in order.
+func (s Schema) EventNames() []string {
+	names := make([]string, len(s.Events))
+	for i, event := range s.Events {
+		names[i] = event.Name
+	}
+	return names
+}

@@ -5,6 +5,7 @@ package main
 import (
 	"net/http"
 	"net/http/httptest"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -53,4 +54,14 @@ func TestIndicesFromSetupToDrop(t *testing.T) {
 	expect("generations promote 2", "It got 3 deletions and 10 documents from generation 1.")
 	expect("generations drop 1", "Dropped")
 	expect("generations", "SIZE 2 yes 10")
+}
+
+func TestReviewReadsTheIndex(t *testing.T) {
+	cluster := elastictest.New(t)
+	t.Setenv("FACTMILL_SEARCH_ADDRESSES", elastictest.Address())
+	t.Setenv("FACTMILL_SEARCH_PREFIX", cluster.Search.Prefix)
+	stories.Index(t, cluster)
+	out := filepath.Join(t.TempDir(), "labels.jsonl")
+	reviewInTerminal(t, []string{"--domain", "news", "--out", out, "--count", "2"},
+		[2]string{"Sentence 1 of 2", "\rq"}, [2]string{"1 labelled sentence in", ""})
 }

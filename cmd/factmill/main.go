@@ -28,6 +28,7 @@ func commands(a *app) []*cobra.Command {
 		newGenerationsCommand(a),
 		newExtractCommand(a),
 		newRelationsCommand(a),
+		newReviewCommand(a),
 		newTrainCommand(a),
 		newEvalCommand(a),
 		newAdaptCommand(a),

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,7 +26,7 @@ type trainFlags struct {
 	out, version, corpora, settings, encoder string
 	recipe, teacher                          string
 	target                                   []string
-	graph                                    string
+	graph, schema                            string
 	passes, lambda                           float64
 	seed                                     uint64
 	threads                                  int
@@ -38,8 +39,11 @@ func newTrainCommand(a *app) *cobra.Command {
 		Short: "Train the parser and the extractor",
 		Long: `Trains on CoNLL-U (.conllu), OneIE JSON Lines (.jsonl) and inline markup (.txt),
 starting from the shipped model, --model or a pretrained --encoder. With --corpora
-it follows the default model's recipe. The same command resumes a stopped run.`,
-		Example: "  factmill train ace/train.oneie.jsonl --out ace-model\n  factmill train --corpora data --out base",
+it follows the default model's recipe. The same command resumes a stopped run.
+
+A trained model keeps its labels, gains the new ones in your files, and rehearses
+what it knew. Forty sentences in which only a new type is marked are enough.`,
+		Example: "  factmill train recalls.txt --out with-recalls\n  factmill train ace/train.oneie.jsonl --schema replace --out ace-model\n  factmill train --corpora data --out base",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if err := a.train(cmd, paths, flags); err != nil {
 				return err
@@ -58,7 +62,8 @@ it follows the default model's recipe. The same command resumes a stopped run.`,
 	cmd.Flags().StringVar(&flags.teacher, "teacher", "", "learn from the model in `DIR` (default: train the large one first, in the folder large of --out)")
 	cmd.Flags().StringVar(&flags.settings, "settings", "", "read rates and phases from this YAML `FILE`")
 	cmd.Flags().StringVar(&flags.encoder, "encoder", "", "start from this pretrained BERT: a Hugging Face `NAME` or a folder")
-	cmd.Flags().Float64Var(&flags.passes, "passes", 8, "how often to read each FILE")
+	cmd.Flags().Float64Var(&flags.passes, "passes", 8, "how often to read each FILE; unless this is given, small files are read more often")
+	cmd.Flags().StringVar(&flags.schema, "schema", train.AutoLabels, "`HOW` the files' labels meet the model's: add, replace, or auto to add unless they rename many")
 	cmd.Flags().StringArrayVar(&flags.target, "target", nil, "align with the unlabelled documents in `FILE` by IrDA, in the last phase")
 	cmd.Flags().StringVar(&flags.graph, "graph", da4jie.Chain, "IrDA's graph: "+strings.Join(da4jie.Graphs(), ", "))
 	cmd.Flags().Float64Var(&flags.lambda, "lambda", train.DefaultLambda, "the weight that IrDA rises to")
@@ -84,6 +89,9 @@ func (a *app) train(cmd *cobra.Command, paths []string, flags trainFlags) error 
 	if run.Device, err = a.wholeDevice(flags.threads); err != nil {
 		return err
 	}
+	if !cmd.Flags().Changed("passes") {
+		run.LeastSteps = train.DefaultLeastSteps
+	}
 	run.From, run.EncoderDir, run.Progress = a.config.Model.Dir, a.config.Model.Encoder, cmd.ErrOrStderr()
 	return run.Run(cmd.Context())
 }
@@ -103,6 +111,9 @@ func (f trainFlags) run(files []string) (train.Joint, error) {
 	run := train.Joint{Settings: train.DefaultSettings(), Data: map[string][]labelled.Example{}, Out: f.out, Version: f.version, Seed: f.seed, Graph: f.graph, Lambda: f.lambda}
 	if len(files) == 0 && f.corpora == "" {
 		return run, errors.New("nothing to train on: name labelled files, or --corpora DIR")
+	}
+	if run.Labels = strings.ToLower(f.schema); run.Labels != "" && !slices.Contains(train.LabelChoices, run.Labels) {
+		return run, fmt.Errorf("--schema cannot be %q: use %s", f.schema, strings.Join(train.LabelChoices, ", "))
 	}
 	var err error
 	if run.Settings, err = f.readSettings(); err != nil {

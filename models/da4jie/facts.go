@@ -1,6 +1,8 @@
 package da4jie
 
 import (
+	"slices"
+
 	"factmill/document"
 	"factmill/models/labelled"
 	"factmill/models/weights"
@@ -68,4 +70,28 @@ func (f Facts) Confident(c weights.Confidence) Facts {
 		}
 	}
 	return kept
+}
+
+// Example takes the facts for the right labels of a sentence. Nothing counts as marked throughout.
+func (f Facts) Example(words []string) labelled.Example {
+	example := labelled.Example{Words: words}
+	for _, mention := range f.Mentions {
+		example.Entities = append(example.Entities, labelled.Entity{Words: mention.Words, Types: []string{mention.Type}, Kind: mention.Kind})
+	}
+	for _, relation := range f.Relations {
+		example.Relations = append(example.Relations, labelled.Relation{Type: relation.Type, Head: relation.Head, Tail: relation.Tail, Status: relation.Status})
+	}
+	for _, event := range f.Events {
+		var arguments []labelled.Argument
+		for _, argument := range event.Arguments {
+			arguments = append(arguments, labelled.Argument{Role: argument.Role, Entity: argument.Mention})
+		}
+		if time := slices.IndexFunc(f.Mentions, func(m document.Mention) bool { return m.Words == event.Time }); time >= 0 {
+			arguments = append(arguments, labelled.Argument{Role: labelled.TimeRole, Entity: time})
+		}
+		example.Events = append(example.Events, labelled.Event{
+			Trigger: event.Trigger, Type: event.Type, Arguments: arguments, Subtype: event.Subtype, Factuality: event.Factuality,
+		})
+	}
+	return example
 }

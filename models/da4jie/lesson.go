@@ -83,31 +83,33 @@ func (m *Extractor) Chains() Chains {
 type answer struct {
 	scores tensor.Tensor
 	weight float64
+	// classes is nil for a head that is the same in every schema.
+	classes []class
 }
 
 // answer asks every head about a lesson's spans.
 func (p Pass) answer(lesson Lesson) (answers []answer) {
-	m, b := p.m, p.b
+	m, b, classes := p.m, p.b, classesOf(p.m.schema)
 	entities, triggers := b.pool(m.entityPool, lesson.Entities.Spans), b.pool(m.triggerPool, lesson.Triggers.Spans)
 	if entities.count > 0 {
-		answers = append(answers, answer{m.entity.Forward(entities.vectors), 0.5}, answer{m.kind.Forward(entities.vectors), 0.5})
+		answers = append(answers, answer{m.entity.Forward(entities.vectors), 0.5, classes.entity}, answer{m.kind.Forward(entities.vectors), 0.5, nil})
 	}
 	if triggers.count > 0 {
-		answers = append(answers, answer{m.trigger.Forward(triggers.vectors), 0.5})
+		answers = append(answers, answer{m.trigger.Forward(triggers.vectors), 0.5, classes.trigger})
 		if m.schema.Judges {
-			answers = append(answers, answer{m.factuality.Forward(triggers.vectors), 1}, answer{m.subtypeScores(triggers, lesson.EventTypes), 0.5})
+			answers = append(answers, answer{m.factuality.Forward(triggers.vectors), 1, nil}, answer{m.subtypeScores(triggers, lesson.EventTypes), 0.5, classes.subtype})
 		}
 	}
 	if pairs := orderedPairs(entities); len(pairs) > 0 {
 		scores := m.scoreRelations(b, entities, pairs)
-		answers = append(answers, answer{scores.types, 1})
+		answers = append(answers, answer{scores.types, 1, classes.relation})
 		if m.schema.Judges {
 			// Few pairs are related, and the status of the others hardly matters.
-			answers = append(answers, answer{scores.factuality, 0.1}, answer{scores.former, 0.1})
+			answers = append(answers, answer{scores.factuality, 0.1, nil}, answer{scores.former, 0.1, nil})
 		}
 	}
 	if pairs, possible := m.rolePairs(triggers, entities, lesson.EventTypes); len(pairs) > 0 {
-		answers = append(answers, answer{possible.Restrict(m.role.score(b, triggers, entities, pairs)), 1.5})
+		answers = append(answers, answer{possible.Restrict(m.role.score(b, triggers, entities, pairs)), 1.5, classes.role})
 	}
 	return answers
 }

@@ -1,5 +1,12 @@
 package labelled
 
+import "factmill/document"
+
+// CoverageOf lists the labels of a schema. Unlike Complete, it says nothing of those that are added later.
+func CoverageOf(schema document.Schema) Coverage {
+	return Coverage{Names: schema.Entities, Others: schema.Entities, Relations: schema.Relations, Events: schema.EventNames(), Roles: schema.Roles()}
+}
+
 // HasEntity reports whether an entity type's names, or else its other mentions, are all marked.
 func (c Coverage) HasEntity(entityType string, name bool) bool {
 	if name {

@@ -26,6 +26,15 @@ type Example struct {
 	Marked Coverage
 }
 
+// Clone returns a copy whose entities, relations and events may be changed.
+func (e Example) Clone() Example {
+	e.Entities, e.Relations, e.Events = slices.Clone(e.Entities), slices.Clone(e.Relations), slices.Clone(e.Events)
+	for i := range e.Events {
+		e.Events[i].Arguments = slices.Clone(e.Events[i].Arguments)
+	}
+	return e
+}
+
 // Entity is a labelled mention.
 type Entity struct {
 	document.Words

@@ -39,6 +39,41 @@ func SchemaOf(examples []Example) document.Schema {
 	return schema
 }
 
+// Widen returns a schema with the examples' further labels after its own.
+func Widen(schema document.Schema, examples []Example) document.Schema {
+	used := SchemaOf(examples)
+	schema.Entities, schema.Relations = union(schema.Entities, used.Entities...), union(schema.Relations, used.Relations...)
+	schema.Events = slices.Clone(schema.Events)
+	for _, example := range examples {
+		for _, event := range example.Events {
+			at := slices.IndexFunc(schema.Events, func(e document.EventType) bool { return e.Name == event.Type })
+			if at < 0 {
+				at, schema.Events = len(schema.Events), append(schema.Events, document.EventType{Name: event.Type, Roles: []string{}})
+			}
+			eventType := &schema.Events[at]
+			for _, argument := range event.Arguments {
+				if argument.Role != TimeRole || !schema.Judges {
+					eventType.Roles = union(eventType.Roles, argument.Role)
+				}
+			}
+			if schema.Judges && event.Subtype != "" {
+				eventType.Subtypes = union(eventType.Subtypes, event.Subtype)
+			}
+		}
+	}
+	return schema
+}
+
+// union leaves the first list's memory as it is.
+func union(labels []string, more ...string) []string {
+	for _, label := range more {
+		if !slices.Contains(labels, label) {
+			labels = append(slices.Clip(labels), label)
+		}
+	}
+	return labels
+}
+
 // Check reports each label of the example that the schema lacks.
 func (e *Example) Check(schema document.Schema) error {
 	var faults []error

@@ -104,6 +104,11 @@ func (p *Params) add(param Param, init Init, shape []int) tensor.Tensor {
 
 var elementTypes = map[string]tensor.Type{"F32": tensor.Float32, "F16": tensor.Float16, "BF16": tensor.BFloat16}
 
+// FromArray makes a float32 tensor of stored floats, inside a session.
+func FromArray(array weights.Array) tensor.Tensor {
+	return tensor.FromBytes(array.Data, elementTypes[array.DType], array.Shape...).As(tensor.Float32)
+}
+
 func (p *Params) value(param Param, init Init, shape []int) (tensor.Tensor, error) {
 	sources := p.Sources
 	if param.Fixed || param.Pretrained && p.Fresh {
@@ -117,11 +122,10 @@ func (p *Params) value(param Param, init Init, shape []int) (tensor.Tensor, erro
 		if !found {
 			continue
 		}
-		element, known := elementTypes[array.DType]
-		if !known || !slices.Equal(array.Shape, shape) {
+		if _, known := elementTypes[array.DType]; !known || !slices.Equal(array.Shape, shape) {
 			return tensor.Tensor{}, fmt.Errorf("stored as %s %v, and the model needs floats of shape %v", array.DType, array.Shape, shape)
 		}
-		return tensor.FromBytes(array.Data, element, shape...).As(tensor.Float32), nil
+		return FromArray(array), nil
 	}
 	if init == nil || !p.Fresh {
 		return tensor.Tensor{}, errors.New("missing from the checkpoint")

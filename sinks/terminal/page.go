@@ -60,7 +60,7 @@ func (p *page) line(label piece, pieces ...piece) {
 }
 
 func (p *page) paint(part piece) {
-	text := harmless(part.text)
+	text := Harmless(part.text)
 	if p.Colour && part.style != plain && strings.TrimSpace(text) != "" {
 		text = "\x1b[" + string(part.style) + "m" + text + "\x1b[0m"
 	}
@@ -91,8 +91,8 @@ func words(pieces []piece) [][]piece {
 	return all
 }
 
-// harmless replaces the characters that could command a terminal or reorder what it shows.
-func harmless(text string) string {
+// Harmless replaces the characters that could command a terminal or reorder what it shows.
+func Harmless(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
 			return unicode.ReplacementChar

@@ -74,6 +74,9 @@ func (t Tally) Total(measure string) (total Counts) {
 	return total
 }
 
+// Of returns one label's counts.
+func (t Tally) Of(measure, label string) Counts { return t.counts[measure][label] }
+
 // Labels lists a measure's labels, sorted.
 func (t Tally) Labels(measure string) []string { return slices.Sorted(maps.Keys(t.counts[measure])) }
 

@@ -32,6 +32,10 @@ type Joint struct {
 	Schema *document.Schema
 	// From is the model to start from if Settings names no encoder; empty means the shipped one.
 	From string
+	// Labels is one of LabelChoices, and says what becomes of From's labels if Schema is nil. Empty means AutoLabels.
+	Labels string
+	// LeastSteps lengthens a phase on few sentences, if the run starts from a trained model and Schema is nil.
+	LeastSteps int
 	// EncoderDir replaces the download of the pretrained encoder.
 	EncoderDir string
 	// Out gets the checkpoint and the model, which is named Version.
@@ -66,7 +70,18 @@ func (j Joint) Run(ctx context.Context) error {
 		return err
 	}
 	defer checkpoint.Close()
-	model, err := j.start(checkpoint)
+	// A recipe brings its own schema, and corpora enough to keep it alive.
+	fromFiles := j.Encoder == "" && j.Schema == nil
+	var rehearsal *rehearsal
+	if fromFiles {
+		if j.Data, rehearsal, err = j.meetParent(ctx); err != nil {
+			return err
+		}
+	}
+	if rehearsal != nil {
+		defer rehearsal.parent.Close()
+	}
+	model, err := j.start(checkpoint, rehearsal != nil)
 	if err != nil {
 		return err
 	}
@@ -90,7 +105,12 @@ func (j Joint) Run(ctx context.Context) error {
 	}
 	var phases []Phase
 	for i, mix := range j.Phases {
-		batches := plan(decks, mix.Passes, j.BatchPieces, rand.New(rand.NewPCG(j.Seed, uint64(i))))
+		var batches [][]item
+		if random := rand.New(rand.NewPCG(j.Seed, uint64(i))); fromFiles {
+			batches = planByPass(decks, mix.Passes, j.BatchPieces, j.LeastSteps, random)
+		} else {
+			batches = plan(decks, mix.Passes, j.BatchPieces, random)
+		}
 		if len(batches) == 0 {
 			return fmt.Errorf("phase %d has nothing to train on: its sentences carry no labels, or it has too few passes", i+1)
 		}
@@ -104,6 +124,9 @@ func (j Joint) Run(ctx context.Context) error {
 			phase.Loss = func(step int) (string, tensor.Tensor) {
 				return losses.loss(batches[step], rand.New(rand.NewPCG(j.Seed, uint64(step))), float64(step)/float64(len(batches)))
 			}
+		}
+		if rehearsal != nil {
+			phase = rehearsal.join(phase, model, j.BatchPieces, j.Seed+uint64(i)<<32)
 		}
 		phases = append(phases, phase)
 	}

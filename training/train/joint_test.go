@@ -28,7 +28,7 @@ func kitchenRun(t *testing.T, passes float64) Joint {
 	if err != nil {
 		t.Fatal(err)
 	}
-	run := Joint{Settings: DefaultSettings(), Data: map[string][]labelled.Example{}, Out: t.TempDir(), Seed: 1, Progress: io.Discard}
+	run := Joint{Settings: DefaultSettings(), Data: map[string][]labelled.Example{}, Labels: ReplaceLabels, Out: t.TempDir(), Seed: 1, Progress: io.Discard}
 	run.BatchPieces, run.HeadRate = 24, 1e-2
 	if err := run.Add("kitchen", examples, passes); err != nil {
 		t.Fatal(err)

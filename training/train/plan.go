@@ -80,6 +80,22 @@ func plan(decks map[string]*deck, passes map[string]float64, budget int, random 
 	return batches
 }
 
+// planByPass plans one pass after another, and goes on until there are leastSteps. Planned
+// together, the passes over a small file would fill each batch with copies of one sentence.
+func planByPass(decks map[string]*deck, passes map[string]float64, budget, leastSteps int, random *rand.Rand) (batches [][]item) {
+	most := slices.Max(slices.Collect(maps.Values(passes)))
+	for done := 0.0; done < most || len(batches) > 0 && len(batches) < leastSteps; done++ {
+		shares := map[string]float64{}
+		for name, count := range passes {
+			if shares[name] = count / most; done < most {
+				shares[name] *= min(1, most-done)
+			}
+		}
+		batches = append(batches, plan(decks, shares, budget, random)...)
+	}
+	return batches
+}
+
 // fingerprint identifies batches by their words.
 func fingerprint(batches [][]item) string {
 	hash := sha256.New()

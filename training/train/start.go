@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"factmill/document"
 	"factmill/models/da4jie"
 	"factmill/models/joint"
 	"factmill/models/labelled"
@@ -17,11 +16,8 @@ import (
 )
 
 // start builds the model that the run begins or resumes with.
-func (j Joint) start(checkpoint *Checkpoint) (*joint.Model, error) {
-	var examples []labelled.Example
-	for _, name := range slices.Sorted(maps.Keys(j.Data)) {
-		examples = append(examples, j.Data[name]...)
-	}
+func (j Joint) start(checkpoint *Checkpoint, rehearsed bool) (*joint.Model, error) {
+	examples := allOf(j.Data)
 	manifest := weights.Manifest{
 		Version: j.Version, Encoder: weights.Base{Name: j.Encoder}, Data: j.Corpora(), Confidence: weights.Uncalibrated(),
 		Schema: labelled.SchemaOf(examples), Syntax: syntaxOf(examples), Allowed: da4jie.CountAllowed(examples), Without: j.Without,
@@ -31,7 +27,7 @@ func (j Joint) start(checkpoint *Checkpoint) (*joint.Model, error) {
 	}
 	params := &nn.Params{Sources: checkpoint.Sources, Fresh: true, Seed: j.Seed}
 	if j.Encoder == "" {
-		if err := j.inherit(&manifest, params, examples); err != nil {
+		if err := j.inherit(&manifest, params, examples, rehearsed); err != nil {
 			return nil, err
 		}
 	}
@@ -41,9 +37,8 @@ func (j Joint) start(checkpoint *Checkpoint) (*joint.Model, error) {
 	return joint.Build(manifest, j.EncoderDir, j.Device, params)
 }
 
-// inherit starts from a trained model. Its heads stay if they have all the
-// examples' labels. If no trees are given, its parser and the layers below stay as they are.
-func (j Joint) inherit(manifest *weights.Manifest, params *nn.Params, examples []labelled.Example) error {
+// inherit starts from a trained model. If no trees are given, its parser and the layers below stay as they are.
+func (j Joint) inherit(manifest *weights.Manifest, params *nn.Params, examples []labelled.Example, rehearsed bool) error {
 	parent, file, err := weights.Read(j.From)
 	if err != nil {
 		return err
@@ -56,26 +51,34 @@ func (j Joint) inherit(manifest *weights.Manifest, params *nn.Params, examples [
 	manifest.Data = append(manifest.Data, "model "+parent.Version)
 
 	stored := nn.FileSource(file, strings.Clone)
-	if fits(examples, parent.Schema) && (j.Schema == nil || reflect.DeepEqual(*j.Schema, parent.Schema)) {
+	switch {
+	case rehearsed:
+		// Rehearsal keeps the scores near the parent's, so its calibration still holds.
+		manifest.Schema, manifest.Confidence = labelled.Widen(parent.Schema, examples), parent.Confidence
+		manifest.Allowed = da4jie.Allowed(parent.Allowed).Widen(parent.Schema, manifest.Schema, examples)
+		params.Sources = append(params.Sources, da4jie.Widen(stored, parent.Schema, manifest.Schema))
+	case j.Schema != nil && reflect.DeepEqual(*j.Schema, parent.Schema):
 		for slot, types := range parent.Allowed {
 			manifest.Allowed[slot] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(types, manifest.Allowed[slot]))))
 		}
-		manifest.Schema = parent.Schema
 		params.Sources = append(params.Sources, stored)
-		return nil
+	default:
+		fmt.Fprintf(j.Progress, "the new model has new heads, and the labels of its training data alone, in place of those of model %s\n", parent.Version)
+		params.Sources = append(params.Sources, func(name string) (weights.Array, bool, error) {
+			if strings.HasPrefix(name, da4jie.HeadPrefix) {
+				return weights.Array{}, false, nil
+			}
+			return stored(name)
+		})
 	}
-	fmt.Fprintf(j.Progress, "the files have labels that model %s lacks, so the new model has the files' labels alone\n", parent.Version)
-	params.Sources = append(params.Sources, func(name string) (weights.Array, bool, error) {
-		if strings.HasPrefix(name, da4jie.HeadPrefix) {
-			return weights.Array{}, false, nil
-		}
-		return stored(name)
-	})
 	return nil
 }
 
-func fits(examples []labelled.Example, schema document.Schema) bool {
-	return !slices.ContainsFunc(examples, func(e labelled.Example) bool { return e.Check(schema) != nil })
+func allOf(data map[string][]labelled.Example) (examples []labelled.Example) {
+	for _, name := range slices.Sorted(maps.Keys(data)) {
+		examples = append(examples, data[name]...)
+	}
+	return examples
 }
 
 func syntaxOf(examples []labelled.Example) weights.Syntax {
