@@ -20,6 +20,7 @@ type Config struct {
 	CausalGF  CausalGF  `yaml:"causalgf"`
 	Relations Relations `yaml:"relations"`
 	Adapt     Adapt     `yaml:"adapt"`
+	Watches   Watches   `yaml:"watches"`
 }
 
 // Default returns the settings that apply with no file and no variables.
@@ -54,5 +55,6 @@ func (c Config) Validate() error {
 		c.CausalGF.validate(),
 		c.Relations.validate(),
 		c.Adapt.validate(c.Topics),
+		c.Watches.validate(),
 	)
 }

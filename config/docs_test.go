@@ -59,6 +59,7 @@ func TestTheExampleHoldsTheDefaultsAndValidSuggestions(t *testing.T) {
 
 	t.Setenv("KAFKA_PASSWORD", "a")
 	t.Setenv("SEARCH_API_KEY", "b")
+	t.Setenv("SLACK_WEBHOOK", "https://hooks.example/c")
 	switchedOn := regexp.MustCompile(`(?m)^( *)#(\S|  )`).ReplaceAllString(contentOf(t, "example.yaml"), "$1$2")
 	t.Setenv("FACTMILL_RESOLVE_ALIASES", os.DevNull) // the example's file does not exist
 	if cfg, err := loadText(t, switchedOn); err != nil || !cfg.Kafka.SASL.Password.IsSet() || cfg.Topics.Named("wire").DateLayout != "2/1/2006" {

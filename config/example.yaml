@@ -48,6 +48,14 @@ output: # Kafka topics for other systems
   #topic: factmill-documents
   #incidents_topic: factmill-incidents
 
+#watches: # reloads
+#  - name: Deadly attacks in Pakistan
+#    types: [Attack]
+#    countries: [PK]
+#    min_killed: 3
+#    url: ${SLACK_WEBHOOK}
+#    format: slack # or json
+
 service:
   listen: 127.0.0.1:9464 # /healthz, /readyz and /metrics
   stall_timeout: 5m

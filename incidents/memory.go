@@ -48,7 +48,7 @@ func (m *Matcher) Merge(reports []Report) []Incident {
 }
 
 // Add places a report. To replace a document's reports, Remove them first.
-func (s *Memory) Add(r Report) {
+func (s *Memory) Add(r Report) Decision {
 	p := r.Profile()
 	decision := s.matcher.Decide(&p, s.candidates(&p))
 	home := s.held[decision.Into]
@@ -68,6 +68,7 @@ func (s *Memory) Add(r Report) {
 	}
 	s.documents[r.Document] = append(s.documents[r.Document], &r)
 	s.file(decision.Into, home)
+	return decision
 }
 
 // Remove takes out the reports of the document with this identity. An incident that has no other goes.
@@ -150,11 +151,16 @@ func (s *Memory) Follow(id string) string {
 // Incidents folds them all, in the order of their ids.
 func (s *Memory) Incidents() (all []Incident) {
 	for _, id := range slices.Sorted(maps.Keys(s.held)) {
-		var reports []Report
-		for _, r := range s.held[id].reports {
-			reports = append(reports, *r)
-		}
-		all = append(all, Fold(id, reports))
+		all = append(all, s.Incident(id))
 	}
 	return all
+}
+
+// Incident folds the one that has this id now.
+func (s *Memory) Incident(id string) Incident {
+	var reports []Report
+	for _, r := range s.held[id].reports {
+		reports = append(reports, *r)
+	}
+	return Fold(id, reports)
 }

@@ -66,7 +66,7 @@ type relation struct {
 	Tail       string              `json:"tail"`
 	Stage      document.Stage      `json:"stage"`
 	Confidence float64             `json:"confidence"`
-	Factuality document.Factuality `json:"factuality"`
+	Factuality document.Factuality `json:"factuality,omitempty"`
 	Former     bool                `json:"former,omitempty"`
 	Quoted     bool                `json:"quoted"`
 	Sentence   offsets             `json:"sentence"`
