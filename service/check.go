@@ -47,7 +47,10 @@ func Check(ctx context.Context, cfg config.Config, open func() (Model, error)) i
 		if err == nil {
 			found, err = sink.Check(ctx)
 		}
-		report("search", found, err)
+		if report("search", found, err); err == nil {
+			found, err = sink.CheckIncidents(ctx)
+			report("incidents", found, err)
+		}
 	}
 }
 

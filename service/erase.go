@@ -33,7 +33,7 @@ type Eraser struct {
 	topics map[string]bool
 }
 
-// Documents erases the selected documents from the indices and the output topic, and reports each. Call Records next.
+// Documents erases the selected documents from the indices and the output topic, and reports each. Call Records and Incidents next.
 func (e *Eraser) Documents(ctx context.Context, report func(elastic.Match)) error {
 	e.until, e.erased, e.topics = time.Now(), map[elastic.Name][]elastic.Match{}, map[string]bool{}
 	act := e.Indices.Erase
@@ -65,6 +65,14 @@ func (e *Eraser) Documents(ctx context.Context, report func(elastic.Match)) erro
 			e.erased[name] = append(e.erased[name], elastic.Match{ID: m.ID, URL: m.URL})
 		}
 	})
+}
+
+// Incidents takes what was erased out of the incidents of every generation, whether or not a service runs.
+func (e *Eraser) Incidents(ctx context.Context) error {
+	if e.DryRun {
+		return nil
+	}
+	return withAudience(e.Config, func(a audience) error { return e.Indices.Merger(a).DrainAll(ctx) })
 }
 
 // Records adds the erasure to the log in Kafka, so that no backfill or replay

@@ -34,9 +34,6 @@ func passName(model Model) string {
 
 // reanalyse sends the stored documents through the runner and the sinks.
 func (s *Service) reanalyse(ctx context.Context) error {
-	if err := s.prepareSinks(ctx); err != nil {
-		return err
-	}
 	archive, err := s.indices.Archive(ctx, s.passName, s.job.Reanalysis.Restart)
 	if err != nil {
 		return err

@@ -96,6 +96,7 @@ func New(cfg config.Config, model Model, job Job) (*Service, error) {
 	s.outputs = newOutputs(s.cluster, cfg)
 	s.indices, err = elastic.New(elastic.Options{
 		Search: cfg.Search, Schema: model.Schema(), Topics: cfg.Topics, Registerer: s.registry, Follower: s.outputs.follower(),
+		Quiet: job.isBackfill(cfg) || job.Reanalysis != nil,
 		Analyse: func(ctx context.Context, doc *document.Document) error {
 			return analyseAlone(ctx, cfg, job.stageOptions(model), doc)
 		},
@@ -149,7 +150,10 @@ func (s *Service) Run(ctx context.Context) error {
 	defer abort(nil)
 	defer context.AfterFunc(ctx, func() { s.stopping.Store(true) })()
 	if s.job.Reanalysis != nil {
-		return s.reanalyse(ctx)
+		if err := s.prepareSinks(ctx); err != nil {
+			return err
+		}
+		return s.whileMerging(ctx, func() error { return s.reanalyse(ctx) })
 	}
 	consumer, err := s.prepare(ctx)
 	if err != nil {
@@ -181,8 +185,10 @@ func (s *Service) Run(ctx context.Context) error {
 		defer stop()
 		steps.Go(func() { s.job.Adapter.Run(adapting, s.trainerHost(consumer)) })
 	}
-	err = consumer.Run(ctx, messages)
-	return cmp.Or(s.runner.Err(), err)
+	return s.whileMerging(ctx, func() error {
+		err := consumer.Run(ctx, messages)
+		return cmp.Or(s.runner.Err(), err)
+	})
 }
 
 // prepare runs before the group is joined, so that a replica that cannot work takes no partitions.
@@ -220,7 +226,11 @@ func (s *Service) prepareSinks(ctx context.Context) error {
 	if err := s.outputs.prepare(ctx); err != nil {
 		return err
 	}
-	return s.sink.Prepare(ctx)
+	if err := s.sink.Prepare(ctx); err != nil {
+		return err
+	}
+	s.merger().Prepare(ctx)
+	return nil
 }
 
 // trainerHost is nil for a job that only follows the live service's versions.

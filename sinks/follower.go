@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"factmill/document"
+	"factmill/incidents"
 )
 
 // Change is what the live index has made of one document.
@@ -24,4 +25,22 @@ type Follower interface {
 	// Follow stores changes in order, and tries without limit until ctx ends. Any
 	// change may reach it more than once. It is safe for concurrent use.
 	Follow(ctx context.Context, changes []*Change) error
+}
+
+// IncidentChange is what the live index has made of one incident.
+type IncidentChange struct {
+	ID string
+	// Incident is nil if the id is gone: it has no report left, or is among another's FormerIDs now.
+	Incident  *incidents.Incident
+	FormerIDs []string
+	// News is false where only a backfill, a reanalysis or a promotion changed it.
+	News bool
+	// Repeat marks a state that is told only so that no copy stays behind. Whoever made it tells of it too.
+	Repeat bool
+}
+
+// IncidentFollower is Follower for incidents. Merging waits for it, and documents do not.
+type IncidentFollower interface {
+	// FollowIncidents stores changes. Any may reach it more than once, and all come again after an error.
+	FollowIncidents(ctx context.Context, changes []IncidentChange) error
 }

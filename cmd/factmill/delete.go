@@ -24,8 +24,8 @@ func newDeleteCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "delete",
 		Short: "Erase documents and their facts by id, URL, author, site or age",
-		Long: `Erase documents and their facts from every index generation, the dead letters and
-the adaptation buffers, and list them.
+		Long: `Erase documents and their facts from every index generation, their incidents, the
+dead letters and the adaptation buffers, and list them.
 
 A document must match each kind of flag that is given, and any one value of a
 flag that is repeated. Its record stays in its topic. The erasure is kept in Kafka
@@ -86,6 +86,9 @@ func erase(ctx context.Context, out io.Writer, eraser *service.Eraser) error {
 	}
 	if eraser.DryRun {
 		return nil
+	}
+	if failed := eraser.Incidents(ctx); failed != nil {
+		err = errors.Join(err, fmt.Errorf("the incidents may still have their words; run this command again: %w", failed))
 	}
 	if failed := adapt.Forget(ctx, eraser.Config, eraser.Indices); failed != nil {
 		return errors.Join(err, fmt.Errorf("they may still be in an adaptation buffer: %w", failed))

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"factmill/config"
+	"factmill/service"
 	"factmill/sinks/elastic"
 )
 
@@ -75,7 +76,7 @@ follow the swap. Promote the earlier generation to go back.`,
 				bar = progressbar.Default(-1, "comparing documents")
 			}
 			promotion.Generation, promotion.Progress = args[0], func(rows int) { _ = bar.Add(rows) }
-			promoted, err := indices.Promote(cmd.Context(), promotion)
+			promoted, err := service.Promote(cmd.Context(), a.config, indices, promotion)
 			_ = bar.Exit()
 			if err != nil {
 				return err

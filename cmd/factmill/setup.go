@@ -58,7 +58,7 @@ func (a *app) setUpIndices(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(out, "Generation %s of %s-documents, -entities, -relations and -events is ready.\n", generation, a.config.Search.Prefix)
+	_, err = fmt.Fprintf(out, "Generation %s of %s-documents, -entities, -relations, -events and -incidents is ready.\n", generation, a.config.Search.Prefix)
 	return err
 }
 

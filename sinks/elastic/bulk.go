@@ -20,8 +20,8 @@ type action struct {
 	done bool
 	// conflict is set when our own version check turned the action down.
 	conflict bool
-	// version is the row's version after a successful write.
-	version int64
+	// These are the row's after a successful write.
+	version, seqNo, term int64
 	// rejected is the server's objection to this row's content.
 	rejected error
 }
@@ -135,6 +135,8 @@ func (w *writer) pauseIfBusy(ctx context.Context, actions []*action) error {
 type itemReply struct {
 	Status  int   `json:"status"`
 	Version int64 `json:"_version"`
+	SeqNo   int64 `json:"_seq_no"`
+	Term    int64 `json:"_primary_term"`
 	Error   cause `json:"error"`
 }
 
@@ -179,7 +181,7 @@ func (w *writer) judge(a *action, item itemReply) *refusal {
 	case item.Status == noReply:
 		return w.client.unreadable("a row has no status")
 	case item.Status < http.StatusMultipleChoices:
-		a.version = item.Version
+		a.version, a.seqNo, a.term = item.Version, item.SeqNo, item.Term
 		if a.row != nil {
 			w.client.metrics.rows.WithLabelValues(a.kind.String()).Inc()
 		}

@@ -70,7 +70,7 @@ func (c *carrier) carry(ctx context.Context, hits []hit) error {
 	if err != nil {
 		return err
 	}
-	rows = slices.DeleteFunc(rows, func(row stored) bool { return row.State == withdrawn })
+	rows = slices.DeleteFunc(rows, func(row stored) bool { return row.State == withdrawn || row.State == pending })
 	changes, markers, err := w.carriedChanges(ctx, rows)
 	if err != nil {
 		return err
@@ -204,12 +204,13 @@ func (c *carrier) loadFacts(ctx context.Context, k kind, changes []*change) (com
 	return complete, nil
 }
 
-// portable returns a row without the fields that its writer adds.
+// portable returns a row without the fields that its writer and the merger add.
 func portable(source json.RawMessage) []byte {
 	content := map[string]json.RawMessage{}
 	_ = json.Unmarshal(source, &content) // The server stores only objects.
 	delete(content, "document")
 	delete(content, "sync")
 	delete(content, "indexed_at")
+	delete(content, "incident")
 	return encode(content)
 }

@@ -19,6 +19,8 @@ const (
 	// withdrawn stands for a version of which the server rejected a row. That version may be sent again.
 	// It is also what is left of a format 1 row whose document has moved to another.
 	withdrawn state = "withdrawn"
+	// pending is a note to the merger.
+	pending state = "pending"
 )
 
 // syncState is the part of a document's row that identifies it and orders its writers. Its ids are all hashes.
@@ -55,12 +57,14 @@ type counts struct {
 	Entities  int `json:"entities"`
 	Relations int `json:"relations"`
 	Events    int `json:"events"`
+	// Reports are kept in the document's own row.
+	Reports int `json:"reports,omitempty"`
 }
 
 func (c counts) of(k kind) int { return [...]int{c.Entities, c.Relations, c.Events}[k] }
 
 func (c counts) atLeast(other counts) counts {
-	return counts{max(c.Entities, other.Entities), max(c.Relations, other.Relations), max(c.Events, other.Events)}
+	return counts{max(c.Entities, other.Entities), max(c.Relations, other.Relations), max(c.Events, other.Events), max(c.Reports, other.Reports)}
 }
 
 // outcome is a label of the documents metric.
@@ -115,7 +119,7 @@ type change struct {
 }
 
 func (c *change) countFacts() {
-	c.Rows = counts{len(c.facts[entities]), len(c.facts[relations]), len(c.facts[events])}
+	c.Rows = counts{len(c.facts[entities]), len(c.facts[relations]), len(c.facts[events]), c.Rows.Reports}
 }
 
 // nameID hashes, because an id over 512 bytes fails a whole bulk request.

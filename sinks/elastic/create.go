@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/elastic/go-elasticsearch/v8/esapi"
@@ -53,12 +54,16 @@ func (x *Indices) define(ctx context.Context, k kind, request func(definition ob
 }
 
 func (x *Indices) definition(k kind) object {
+	codec := "best_compression"
+	if slices.Contains(mergeKinds[:], k) {
+		codec = "default" // Merging reads many rows for each that it writes.
+	}
 	return object{
 		"mappings": x.layout.mapping(k),
 		"settings": object{
 			"number_of_shards":     x.search.Shards,
 			"auto_expand_replicas": fmt.Sprintf("0-%d", x.search.Replicas),
-			"codec":                "best_compression",
+			"codec":                codec,
 			// A deleted row must keep its version for longer than a request that timed out can linger.
 			"gc_deletes": "5m",
 		},

@@ -189,11 +189,11 @@ func (x *Indices) erase(ctx context.Context, w *writer, ids []string, now int64)
 	var facts []*action
 	var markers []*change
 	var copies []*sinks.Change
-	for id, row := range rows {
+	for _, row := range rows {
 		if row.Identity != "" && x.follower != nil {
 			copies = append(copies, &sinks.Change{Identity: row.Identity})
 		}
-		facts = append(facts, w.deleteSurplusFacts(id, syncState{Highest: row.Highest}, row.revision)...)
+		facts = append(facts, w.withdrawFacts(row)...)
 		markers = append(markers, row.erasure(max(now, row.Version)))
 	}
 	if len(copies) > 0 {

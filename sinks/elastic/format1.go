@@ -103,7 +103,7 @@ func (w *writer) retire(ctx context.Context, changes []*change) error {
 	for _, c := range changes {
 		for _, row := range c.supersedes {
 			if c.err == nil {
-				facts = append(facts, w.deleteSurplusFacts(row.id, syncState{Highest: row.Highest}, row.revision)...)
+				facts = append(facts, w.withdrawFacts(row)...)
 				markers = append(markers, &change{id: row.id, fixed: true, retires: true, syncState: syncState{State: withdrawn, Version: row.Version}})
 			}
 		}

@@ -12,7 +12,7 @@ import (
 
 const firstGeneration = "1"
 
-// generation is one set of the four indices. Neither part of it can hold a
+// generation is one set of the indices. Neither part of it can hold a
 // dot, so no name below belongs to two prefixes.
 type generation struct{ prefix, name string }
 
@@ -21,8 +21,11 @@ func publicAlias(prefix string, k kind) string { return prefix + "-" + k.String(
 
 func (g generation) index(k kind) string { return publicAlias(g.prefix, k) + "." + g.name }
 
-func (g generation) indices() (names []string) {
-	for _, k := range allKinds {
+// indices names those that documents are written to.
+func (g generation) indices() []string { return g.indicesOf(allKinds[:]) }
+
+func (g generation) indicesOf(kinds []kind) (names []string) {
+	for _, k := range kinds {
 		names = append(names, g.index(k))
 	}
 	return names
@@ -53,7 +56,7 @@ type catalog struct {
 
 func (x *Indices) catalog(ctx context.Context) (catalog, error) {
 	c := catalog{prefix: x.search.Prefix}
-	patterns := generation{c.prefix, "*"}.indices()
+	patterns := generation{c.prefix, "*"}.indicesOf(everyKind)
 	err := x.client.call(ctx, func() esapi.Request { return esapi.IndicesGetAliasRequest{Index: patterns} }, &c.indices)
 	return c, err
 }

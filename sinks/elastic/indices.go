@@ -22,9 +22,10 @@ type Indices struct {
 	client *client
 	search config.Search
 	layout layout
-	// follower and analyse are those of the Options.
+	// follower, analyse and quiet are those of the Options.
 	follower sinks.Follower
 	analyse  Analyse
+	quiet    bool
 }
 
 // Open returns the configured indices without contacting the server. Only Setup needs the schema and topics.
@@ -35,7 +36,7 @@ func newIndices(o Options, retryLimit time.Duration) (*Indices, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Indices{c, o.Search, newLayout(o.Schema, o.Topics), o.Follower, o.Analyse}, nil
+	return &Indices{c, o.Search, newLayout(o.Schema, o.Topics), o.Follower, o.Analyse, o.Quiet}, nil
 }
 
 func (x *Indices) retryingFor(retryLimit time.Duration) *Indices {
@@ -62,7 +63,10 @@ func (x *Indices) Setup(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, k := range allKinds {
+	if err := x.ensureMerging(ctx, g, recreateLost); err != nil {
+		return "", err
+	}
+	for _, k := range everyKind {
 		if err := x.installTemplate(ctx, k); err != nil {
 			return "", err
 		}
@@ -264,7 +268,7 @@ func (x *Indices) check(ctx context.Context) (string, error) {
 	if err := x.client.scan(ctx, g.writeAlias(documents), term("document", probeID), []string{"sync"}, func([]hit) error { return nil }); err != nil {
 		return "", err
 	}
-	if err := x.writer(g, x.search.Bulk.Size).probe(ctx); err != nil {
+	if err := x.writer(g, x.search.Bulk.Size).probe(ctx, allKinds[:]...); err != nil {
 		return "", err
 	}
 	added := fields{}

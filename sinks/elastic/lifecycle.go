@@ -6,9 +6,11 @@ import (
 	"slices"
 
 	"github.com/elastic/go-elasticsearch/v8/esapi"
+
+	"factmill/sinks"
 )
 
-// Generation describes one set of the four indices.
+// Generation describes one set of the indices.
 type Generation struct {
 	Name      string
 	Live      bool
@@ -83,6 +85,8 @@ type Promotion struct {
 	DropMissing bool
 	// Progress may be nil. It gets the number of rows examined since its last call.
 	Progress func(rows int)
+	// Follower, unless it is nil, is told what became of every incident.
+	Follower sinks.IncidentFollower
 }
 
 // Promoted says what a promotion carried over.
@@ -97,7 +101,7 @@ type Promoted struct {
 	Missing int
 }
 
-// Promote brings a generation up to date with the live one and swaps the four
+// Promote brings a generation up to date with the live one and swaps the
 // aliases in one step. It then catches up once more, with what a running
 // service wrote before it saw the swap.
 func (x *Indices) Promote(ctx context.Context, p Promotion) (Promoted, error) {
@@ -115,6 +119,10 @@ func (x *Indices) Promote(ctx context.Context, p Promotion) (Promoted, error) {
 	if err := x.upgrade(ctx, next); err != nil {
 		return Promoted{}, err
 	}
+	if err := x.ensureMerging(ctx, next, refuseLost); err != nil {
+		return Promoted{}, err
+	}
+	merger := x.Merger(p.Follower)
 	current, anyLive := c.live()
 	previous := current
 	if p.From != "" {
@@ -132,10 +140,20 @@ func (x *Indices) Promote(ctx context.Context, p Promotion) (Promoted, error) {
 	if err := carrier.run(ctx); err != nil {
 		return Promoted{}, err
 	}
+	if err := merger.drain(ctx, next.name); err != nil {
+		return Promoted{}, err
+	}
 	if err := x.updateAliases(ctx, c.swap(next)); err != nil {
 		return Promoted{}, carrier.unfinished(err)
 	}
 	if err := carrier.run(ctx); err != nil {
+		return Promoted{}, carrier.unfinished(err)
+	}
+	err = merger.drain(ctx, next.name)
+	if err == nil && p.Follower != nil {
+		err = x.writer(next, x.search.Bulk.Size).announce(ctx, p.Follower, c, previous)
+	}
+	if err != nil {
 		return Promoted{}, carrier.unfinished(err)
 	}
 	return carrier.result, nil
@@ -150,17 +168,17 @@ func (c *carrier) unfinished(err error) error {
 func (c catalog) swap(next generation) []object {
 	var actions []object
 	for _, g := range c.generations() {
-		for _, k := range allKinds {
+		for _, k := range everyKind {
 			if alias := publicAlias(c.prefix, k); g != next && c.aliased(g.index(k), alias) {
 				actions = append(actions, object{"remove": object{"index": g.index(k), "alias": alias}})
 			}
 		}
 	}
-	return append(actions, next.goLive()...)
+	return append(append(actions, next.goLive()...), next.publishIncidents())
 }
 
 func (c catalog) existing(g generation) []string {
-	return slices.DeleteFunc(g.indices(), func(index string) bool { return !c.exists(index) })
+	return slices.DeleteFunc(g.indicesOf(everyKind), func(index string) bool { return !c.exists(index) })
 }
 
 // catalogOrFailFast reads the catalog, and does not wait for a server that is down.

@@ -12,7 +12,7 @@ import (
 // format is the version of the rows and mappings. Every index carries it.
 const format = 2
 
-// kind is one of the four indices.
+// kind is a sort of row. All but notes, which lie among the documents, have an index.
 type kind int
 
 const (
@@ -20,20 +20,29 @@ const (
 	relations
 	events
 	documents
+	incidentRows
+	reportRows
+	notes
 )
 
 var (
 	factKinds = [...]kind{entities, relations, events}
-	allKinds  = [...]kind{documents, entities, relations, events}
+	// allKinds are what a document is written to. The mergeKinds follow from those, and no document waits for them.
+	allKinds   = [...]kind{documents, entities, relations, events}
+	mergeKinds = [...]kind{incidentRows, reportRows}
+	everyKind  = slices.Concat(allKinds[:], mergeKinds[:])
 )
 
-func (k kind) String() string { return [...]string{"entities", "relations", "events", "documents"}[k] }
+func (k kind) String() string {
+	return [...]string{"entities", "relations", "events", "documents", "incidents", "reports", "notes"}[k]
+}
 
 // field is the mapping of one field.
 type field struct {
 	Type        string           `json:"type,omitempty"`
 	IgnoreAbove int              `json:"ignore_above,omitempty"`
 	Enabled     *bool            `json:"enabled,omitempty"`
+	DocValues   *bool            `json:"doc_values,omitempty"`
 	Fields      map[string]field `json:"fields,omitempty"`
 	Properties  map[string]field `json:"properties,omitempty"`
 }
@@ -71,7 +80,7 @@ var factFields = fields{
 var ownFields = map[kind]fields{
 	documents: {
 		"text": textField, "key": keywordField, "notes": keywordField, "foreign": booleanField,
-		"input": storedField, "sync.identity": keywordField,
+		"input": storedField, "incident_reports": storedField, "sync.identity": keywordField,
 		"sync.state": keywordField, "sync.version": longField, "sync.ahead": longField, "sync.key": keywordField,
 		"sync.rows": storedField, "sync.highest": storedField, "sync.carried": booleanField, "sync.order": storedField,
 		"sync.name": keywordField, "sync.shown": keywordField, "sync.earlier": keywordField, "sync.pages": keywordField,
@@ -92,8 +101,10 @@ var ownFields = map[kind]fields{
 		"subtype": keywordField, "trigger": keywordField, "start": integerField, "end": integerField,
 		"factuality": keywordField, "attributed": booleanField, "repeat": booleanField,
 		"date": dateField, "date_precision": keywordField, "country": keywordField, "location": pointField,
-		"participants": nameField, "actors": nameField, "places": nameField, "arguments": storedField,
+		"participants": nameField, "actors": nameField, "places": nameField, "arguments": storedField, "incident": keywordField,
 	},
+	incidentRows: incidentFields,
+	reportRows:   reportFields,
 }
 
 // layout holds the only field names that vary: the model's roles and the
@@ -116,15 +127,17 @@ func newLayout(schema document.Schema, topics config.Topics) layout {
 }
 
 func (l layout) fields(k kind) fields {
-	all := maps.Clone(sharedFields)
-	maps.Copy(all, ownFields[k])
-	if k != documents {
+	all := maps.Clone(ownFields[k])
+	if slices.Contains(allKinds[:], k) {
+		maps.Copy(all, sharedFields)
+		for _, name := range l.passed {
+			all["fields."+name] = keywordField
+		}
+	}
+	if slices.Contains(factKinds[:], k) {
 		maps.Copy(all, factFields)
 	}
-	for _, name := range l.passed {
-		all["fields."+name] = keywordField
-	}
-	if k == events {
+	if k == events || k == incidentRows {
 		for _, name := range l.roles {
 			all["roles."+name] = nameField
 		}
@@ -143,6 +156,9 @@ type mapping struct {
 
 func (l layout) mapping(k kind) mapping {
 	m := mapping{Dynamic: "strict", Properties: l.fields(k)}
+	if slices.Contains(mergeKinds[:], k) {
+		m.Dynamic = "false" // One incident's reports may come of several models, and a role that is not mapped must not stop the merging.
+	}
 	m.Meta.Format = format
 	return m
 }

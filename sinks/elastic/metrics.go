@@ -11,6 +11,9 @@ type metrics struct {
 	retries        *prometheus.CounterVec
 	batchSeconds   prometheus.Histogram
 	batchDocuments prometheus.Histogram
+	merging        prometheus.Gauge
+	mergeLag       prometheus.Gauge
+	merged         prometheus.Counter
 }
 
 func newMetrics(registerer prometheus.Registerer, h *health) *metrics {
@@ -41,5 +44,10 @@ func newMetrics(registerer prometheus.Registerer, h *health) *metrics {
 			Name: "factmill_search_batch_documents", Help: "Documents written together.",
 			Buckets: prometheus.ExponentialBuckets(1, 2, 11),
 		}),
+		merging: with.NewGauge(prometheus.GaugeOpts{Name: "factmill_incidents_ready", Help: "1 while incidents can be merged."}),
+		mergeLag: with.NewGauge(prometheus.GaugeOpts{
+			Name: "factmill_incidents_lag_seconds", Help: "The age of the oldest change to a document that the incidents do not show yet.",
+		}),
+		merged: with.NewCounter(prometheus.CounterOpts{Name: "factmill_incidents_reports_total", Help: "Reports that this replica has merged."}),
 	}
 }

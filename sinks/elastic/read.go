@@ -104,6 +104,8 @@ func (c *client) refresh(ctx context.Context, indices ...string) error {
 type hit struct {
 	ID     string          `json:"_id"`
 	Source json.RawMessage `json:"_source"`
+	// Fields has the keywords that were asked for in place of the source.
+	Fields map[string][]string `json:"fields"`
 }
 
 // scan visits, page by page, the rows of a documents index that match a query,
@@ -118,7 +120,12 @@ func (c *client) scan(ctx context.Context, index string, query object, fields []
 
 // page is scan without the refresh, so it may miss the latest writes.
 func (c *client) page(ctx context.Context, index string, query object, fields []string, visit func([]hit) error) error {
-	search := object{"query": query, "size": pageSize, "sort": []string{"document"}, "_source": fields}
+	return c.pageBy(ctx, index, "document", query, fields, visit)
+}
+
+// pageBy is page for an index whose rows have their id in another field.
+func (c *client) pageBy(ctx context.Context, index, id string, query object, fields []string, visit func([]hit) error) error {
+	search := object{"query": query, "size": pageSize, "sort": []string{id}, "_source": fields}
 	for {
 		hits, err := c.search(ctx, index, search)
 		if err != nil || len(hits) == 0 {

@@ -41,7 +41,8 @@ type documentRow struct {
 	Foreign bool     `json:"foreign"`
 	Notes   []string `json:"notes,omitempty"`
 	// Input is nil in a row of format 1.
-	Input *input `json:"input"`
+	Input   *input   `json:"input"`
+	Reports []report `json:"incident_reports,omitempty"`
 }
 
 // fact is what entities, relations and events have in common.
@@ -92,7 +93,8 @@ type source struct {
 // fill gives a change the rows of a document.
 func (l layout) fill(c *change, d *document.Document) {
 	src := source{d, document.NewCodePoints(d.Text)}
-	c.row = encode(documentRow{l.origin(d, math.MaxInt), d.Key, d.Text, d.Foreign, d.Notes, inputOf(d)})
+	reports := reportsOf(d)
+	c.row, c.Rows.Reports = encode(documentRow{l.origin(d, math.MaxInt), d.Key, d.Text, d.Foreign, d.Notes, inputOf(d), reports}), len(reports)
 	c.shared = encode(l.origin(d, maxRepeatedLength))
 	for _, row := range src.entityRows() {
 		c.facts[entities] = append(c.facts[entities], encode(row))

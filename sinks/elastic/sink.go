@@ -27,6 +27,8 @@ type Options struct {
 	// Follower, unless it is nil, mirrors the live generation. Analyse serves it when two writers race.
 	Follower sinks.Follower
 	Analyse  Analyse
+	// Quiet says that what is written is no news, as in a backfill. The incidents' follower is told so.
+	Quiet bool
 	// Registerer and Logger may be nil.
 	Registerer prometheus.Registerer
 	Logger     *slog.Logger
@@ -203,7 +205,7 @@ func (s *Sink) applyTo(ctx context.Context, target generation, changes []*change
 		if _, err := s.indices.missingFields(ctx, target); err != nil {
 			return err
 		}
-		if err := w.probe(ctx); err != nil {
+		if err := w.probe(ctx, allKinds[:]...); err != nil {
 			return err
 		}
 	}

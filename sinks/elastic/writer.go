@@ -19,7 +19,7 @@ import (
 // reads the row again. What it reads settles the next step:
 //
 //	the row is                                   condition    next step
-//	as this change left it, with all its facts   isComplete   done
+//	as this change left it, with all its facts   isComplete   leave a note for the merger; done
 //	claimed by another writer since              overtakenBy  delete surplus facts; done
 //	of a version that beats this change          losesTo      delete surplus facts; done
 //	absent, older, or due to be a marker now     otherwise    claim it, write the facts, read again
@@ -29,10 +29,12 @@ type writer struct {
 	requestSize int
 	// hasFormat1 says that the generation may hold documents of format 1.
 	hasFormat1 bool
+	// quiet is that of the Options.
+	quiet bool
 }
 
 func (x *Indices) writer(g generation, requestSize config.Size) *writer {
-	return &writer{client: x.client, generation: g, requestSize: int(requestSize)}
+	return &writer{client: x.client, generation: g, requestSize: int(requestSize), quiet: x.quiet}
 }
 
 // apply carries out changes, in order for each document, and sets their outcomes.
@@ -94,10 +96,14 @@ func (w *writer) advance(ctx context.Context, changes []*change) (unfinished []*
 		case c.ambiguous, c.retires && !c.hasClaimed() && (row.Name != "" || row.State != live), c.yieldsToEarlierRow(rows):
 			c.finish("")
 		case c.isComplete(row, want):
+			facts = append(facts, w.noteOn(row, 0)...)
 			c.finish(want.State)
 		case c.overtakenBy(row), c.losesTo(row, want):
 			// This change may have written facts, now or before a crash, after the winner cleared up.
 			facts = append(facts, w.deleteSurplusFacts(c.id, row.syncState, row.revision)...)
+			if row.State != live { // A replayed deletion loses to its own marker, and may have stopped short of the note.
+				facts = append(facts, w.noteOn(row, 0)...)
+			}
 			c.finish("")
 		default:
 			c.revision, c.factConflict = 0, false
@@ -277,9 +283,9 @@ const probeID = "probe"
 // probe finds out whether each index would take a sound row, without storing
 // one: the server checks permissions, blocks and the mapping before it sees
 // that the row's condition cannot hold.
-func (w *writer) probe(ctx context.Context) error {
+func (w *writer) probe(ctx context.Context, kinds ...kind) error {
 	var actions []*action
-	for _, k := range allKinds {
+	for _, k := range kinds {
 		actions = append(actions, &action{
 			kind:   k,
 			target: target{Index: w.generation.writeAlias(k), ID: probeID, IfSeqNo: new(int64(0)), IfTerm: math.MaxInt64},

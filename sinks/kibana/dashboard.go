@@ -23,25 +23,28 @@ func newPanel(id, kind, title string, at cell, config object) panel {
 }
 
 func (n names) panels() []panel {
-	events, stories := count("Events"), distinct("Stories", "story")
+	incidents, killed := count("Incidents"), sum("Killed", "killed")
+	byType, happened := top("Type", "type", 12), overTime("Happened")
 	return []panel{
-		n.lens("events", "Events", cell{0, 0, 8, 7}, "events", metric, events),
-		n.lens("stories", "Separate stories", cell{0, 7, 8, 7}, "events", metric, stories),
-		n.lens("timeline", "Events over time, by type", cell{8, 0, 40, 14}, "events", bars, top("Type", "type", 12), overTime("Published"), events),
-		n.lens("actors", "Top actors", cell{0, 14, 13, 16}, "events", table, top("Actor", "actors", 25), events, stories),
-		n.lens("places", "Top places", cell{13, 14, 13, 16}, "events", table, top("Place", "places", 25), events, stories),
-		n.lens("map", "Events by country", cell{26, 14, 22, 16}, "events", worldMap, top("Country", "country", 250), events),
-		n.evidence(cell{0, 30, 48, 20}),
-		n.lens("relations", "Relations", cell{0, 50, 48, 16}, "relations", table,
-			top("Head", "head", 25), top("Relation", "type", 3), top("Tail", "tail", 3), count("Mentions"), stories),
+		n.lens("incidents", "Incidents", cell{0, 0, 8, 8}, "incidents", metric, incidents),
+		n.lens("killed", "Killed", cell{0, 8, 8, 8}, "incidents", metric, killed),
+		n.lens("map", "Incidents by country", cell{8, 0, 26, 16}, "incidents", worldMap, top("Country", "country", 250), incidents),
+		n.lens("towns", "Top towns", cell{34, 0, 14, 16}, "incidents", table, top("Town", "town", 25), incidents, killed),
+		n.lens("timeline", "Incidents over time, by type", cell{0, 16, 24, 12}, "incidents", bars, byType, happened, incidents),
+		n.lens("deaths", "Deaths over time, by type", cell{24, 16, 24, 12}, "incidents", bars, byType, happened, killed),
+		n.saved("list", "Incidents and their sources", cell{0, 28, 48, 20}, "incidents"),
+		n.saved("evidence", "Evidence", cell{0, 48, 48, 20}, "events"),
+		n.lens("actors", "Top actors", cell{0, 68, 16, 16}, "incidents", table, top("Actor", "actors", 25), incidents),
+		n.lens("relations", "Relations", cell{16, 68, 32, 16}, "relations", table,
+			top("Head", "head", 25), top("Relation", "type", 3), top("Tail", "tail", 3), count("Mentions"), distinct("Stories", "story")),
 	}
 }
 
-func (n names) evidence(at cell) panel {
-	const id = "evidence"
-	p := newPanel(id, "search", "Evidence", at, object{"enhancements": object{}})
+// saved shows an index's saved search.
+func (n names) saved(id, title string, at cell, index string) panel {
+	p := newPanel(id, "search", title, at, object{"enhancements": object{}})
 	p.content["panelRefName"] = "panel_" + id
-	p.references = []reference{{"search", n.searchID("events"), id + ":panel_" + id}}
+	p.references = []reference{{"search", n.searchID(index), id + ":panel_" + id}}
 	return p
 }
 

@@ -1,0 +1,94 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"factmill/config"
+	"factmill/incidents"
+	"factmill/ingest/kafka"
+	"factmill/sinks"
+	"factmill/sinks/elastic"
+	"factmill/sinks/topic"
+)
+
+// audience hears of the changes to incidents, from whichever process merges them.
+type audience struct {
+	// topic is nil unless it is configured.
+	topic *topic.Incidents
+	// limit is how long a command waits for it. The service, with 0, waits for ever.
+	limit time.Duration
+}
+
+func (a audience) FollowIncidents(ctx context.Context, changes []sinks.IncidentChange) error {
+	if a.topic == nil {
+		return nil
+	}
+	if a.limit > 0 {
+		var cancel func()
+		ctx, cancel = context.WithTimeout(ctx, a.limit)
+		defer cancel()
+	}
+	var changed []incidents.Incident
+	var gone []string
+	for _, c := range changes {
+		if c.Incident == nil {
+			gone = append(gone, c.ID)
+		} else {
+			changed = append(changed, *c.Incident)
+		}
+	}
+	if err := a.topic.Send(ctx, changed, gone); err != nil {
+		return fmt.Errorf("writing to output.incidents_topic: %w", cmp.Or(a.topic.Ready(), err))
+	}
+	return nil
+}
+
+// withAudience is for the commands that merge incidents without being the service.
+func withAudience(cfg config.Config, work func(audience) error) error {
+	a := audience{limit: time.Minute}
+	if cfg.Output.IncidentsTopic != "" {
+		if err := checkOutputs(cfg); err != nil {
+			return err
+		}
+		cluster, err := kafka.NewCluster(cfg.Kafka)
+		if err != nil {
+			return err
+		}
+		defer cluster.Close()
+		a.topic = topic.NewIncidents(cluster, cfg)
+		defer a.topic.Close()
+	}
+	return work(a)
+}
+
+// Promote is the work behind `factmill generations promote`.
+func Promote(ctx context.Context, cfg config.Config, indices *elastic.Indices, p elastic.Promotion) (promoted elastic.Promoted, err error) {
+	err = withAudience(cfg, func(a audience) error {
+		p.Follower = a
+		promoted, err = indices.Promote(ctx, p)
+		return err
+	})
+	return promoted, err
+}
+
+func (s *Service) merger() *elastic.Merger {
+	return s.indices.Indices().Merger(audience{topic: s.outputs.incidents})
+}
+
+// whileMerging merges incidents beside some work. A job that has an end then waits until they show all that it wrote.
+func (s *Service) whileMerging(ctx context.Context, work func() error) error {
+	// Merging goes on while the consumer drains.
+	merging, stop := context.WithCancel(context.WithoutCancel(ctx))
+	var loop sync.WaitGroup
+	defer loop.Wait()
+	defer stop()
+	loop.Go(func() { s.merger().Run(merging) })
+	if err := work(); err != nil || ctx.Err() != nil {
+		return err
+	}
+	return s.merger().Drain(ctx)
+}
