@@ -50,7 +50,7 @@ func (n names) saved(id, title string, at cell, index string) panel {
 
 // exclusions are what the dashboard leaves out until someone switches them off.
 // They exclude, because requiring "factuality: asserted" would hide the
-// relations that indices of format 1 hold, which have no factuality.
+// incidents, and the relations of format 1, which have no such field.
 var exclusions = []struct {
 	label, field string
 	values       []any
@@ -87,7 +87,7 @@ func (n names) dashboard() savedObject {
 		Type: "dashboard", ID: n.dashboardID(), CoreVersion: coreVersion, TypeVersion: "8.7.0", References: references,
 		Attributes: object{
 			"title":                 string(n) + " overview",
-			"description":           "Asserted, unquoted events, each counted once in a document, by time of publication.",
+			"description":           "Incidents by when they happened, each counted once however many report it, and the sentences behind them.",
 			"panelsJSON":            embedded{contents},
 			"optionsJSON":           embedded{object{"useMargins": true, "hidePanelTitles": false, "syncColors": false}},
 			"kibanaSavedObjectMeta": searchSource(object{"query": emptyQuery, "filter": filters}),

@@ -1,6 +1,7 @@
 package kibana
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 )
@@ -26,6 +27,10 @@ func count(label string) column {
 
 func distinct(label, field string) column {
 	return column{label, true, "unique_count", field, "number", "ratio", false, object{"emptyAsNull": false}}
+}
+
+func sum(label, field string) column {
+	return column{label, true, "sum", field, "number", "ratio", false, object{"emptyAsNull": false}}
 }
 
 // top groups by a field's values, ranked by the chart's first measure.
@@ -77,6 +82,7 @@ func (n names) lens(id, title string, at cell, index string, draw chart, columns
 	byID := object{}
 	for i, c := range columns {
 		if c.Operation == "terms" {
+			c.Params = maps.Clone(c.Params)
 			c.Params["orderBy"] = object{"type": "column", "columnId": columnID(firstMeasure)}
 		}
 		ids, byID[columnID(i)] = append(ids, columnID(i)), c

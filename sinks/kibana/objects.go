@@ -49,8 +49,9 @@ func Export(prefix string) ([]byte, error) {
 	n := names(prefix)
 	var out bytes.Buffer
 	for _, saved := range []savedObject{
-		n.dataView("documents"), n.dataView("entities"), n.dataView("relations"), n.dataView("events"),
-		n.search("events", "type", "actors", "places", "date", "evidence", "site", "url"),
+		n.dataView("incidents"), n.dataView("documents"), n.dataView("entities"), n.dataView("relations"), n.dataView("events"),
+		n.search("incidents", "type", "town", "country", "killed", "injured", "summary", "sites", "documents.url", "incident"),
+		n.search("events", "type", "actors", "places", "date", "evidence", "site", "url", "incident"),
 		n.search("relations", "head", "type", "tail", "evidence", "site", "url"),
 		n.search("entities", "name", "type", "mentions", "evidence", "site", "url"),
 		n.search("documents", "title", "author", "site", "notes", "url"),
@@ -74,11 +75,24 @@ func (n names) searchID(index string) string { return n.alias(index) + "-search"
 func (n names) dashboardID() string { return string(n) + "-overview" }
 
 func (n names) dataView(index string) savedObject {
-	formats := object{"url": object{"id": "url", "params": object{"type": "a"}}}
+	link := object{"id": "url", "params": object{"type": "a"}}
+	formats := object{"url": link}
+	switch index {
+	case "incidents":
+		formats = object{"documents.url": link, "incident": n.linkTo("events", "evidence")}
+	case "events":
+		formats["incident"] = n.linkTo("incidents", "incident")
+	}
 	return savedObject{
 		Type: dataViewType, ID: n.alias(index), CoreVersion: coreVersion, TypeVersion: "8.0.0", References: []reference{},
 		Attributes: object{"title": n.alias(index), "name": n.alias(index), "timeFieldName": timeField, "fieldFormatMap": embedded{formats}},
 	}
+}
+
+// linkTo shows an incident's id as a link to its rows in an index, whatever their time.
+func (n names) linkTo(index, label string) object {
+	address := "../app/discover#/view/" + n.searchID(index) + "?_g=(time:(from:now-200y,to:now%2B1y))&_a=(query:(language:kuery,query:'incident:{{value}}'))"
+	return object{"id": "url", "params": object{"type": "a", "urlTemplate": address, "labelTemplate": label}}
 }
 
 func (n names) search(index string, columns ...string) savedObject {

@@ -148,8 +148,8 @@ func TestPanelsFitTheGridAndDrawTheirOwnColumns(t *testing.T) {
 				if !slices.Contains(l.ColumnOrder, id) || !strings.Contains(string(state.Visualization), `"`+id+`"`) {
 					t.Errorf("the column %s is not drawn", id)
 				}
-				if by, ok := et.At(c.Params, "orderBy", "columnId").(string); c.Operation == "terms" && (!ok || l.Columns[by].Operation != "count") {
-					t.Errorf("the column %s is not ranked by a count", id)
+				if by, ok := et.At(c.Params, "orderBy", "columnId").(string); c.Operation == "terms" && (!ok || l.Columns[by].Scale != "ratio") {
+					t.Errorf("the column %s is not ranked by a measure", id)
 				}
 			}
 		}

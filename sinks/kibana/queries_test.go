@@ -3,8 +3,10 @@
 package kibana
 
 import (
+	"maps"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,7 +27,8 @@ func lucene(kql string) string {
 
 func documentedQuestionsFindTheirAnswers(t *testing.T, cluster *et.Cluster) {
 	want := []string{
-		"local reprint wire wire", "local reprint wire", "anniversary", "denial", "threat", "claim", "flood", "profile", "threat", "foreign",
+		"claim flood", "local+reprint+wire", "claim", "anniversary", "abroad claim flood", "anniversary claim", "local reprint wire wire",
+		"denial", "threat", "profile", "threat", "foreign",
 	}
 	page, err := os.ReadFile("../../docs/queries.md")
 	if err != nil {
@@ -35,8 +38,9 @@ func documentedQuestionsFindTheirAnswers(t *testing.T, cluster *et.Cluster) {
 	if len(questions) != len(want) {
 		t.Fatalf("the page has %d questions, want %d", len(questions), len(want))
 	}
+	arrest := slices.Collect(maps.Keys(cluster.Find("~-incidents", object{"term": object{"documents.id": "wire"}})))[0]
 	for i, q := range questions {
-		alias, equivalent := "~-"+q[1], lucene(q[2])
+		alias, equivalent := "~-"+q[1], lucene(strings.ReplaceAll(q[2], "i4be1c07d92a35f68e10", arrest))
 		for _, field := range fieldName.FindAllStringSubmatch(equivalent, -1) {
 			expectField(t, cluster, alias, field[1], "")
 		}
@@ -45,7 +49,7 @@ func documentedQuestionsFindTheirAnswers(t *testing.T, cluster *et.Cluster) {
 			t.Errorf("question %d, as %s, finds %q, want %q", i+1, equivalent, got, want[i])
 		}
 		if i == 0 {
-			if got := tabulate(t, cluster, alias, query, []column{top("", "roles.person", 10), distinct("", "story")}); got != "Chidi Okafor 2" {
+			if got := tabulate(t, cluster, alias, query, []column{top("", "country", 10), count(""), sum("", "killed")}); got != "NG 1 3, PT 1 11" {
 				t.Errorf("the table of question 1 is %q", got)
 			}
 		}

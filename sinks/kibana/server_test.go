@@ -4,7 +4,9 @@ package kibana
 
 import (
 	"fmt"
+	"maps"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -18,6 +20,7 @@ func TestOnTheServer(t *testing.T) {
 	stories.Index(t, cluster)
 	for name, test := range map[string]func(*testing.T, *et.Cluster){
 		"views and searches": viewsAndSearchesNameRealFields, "panels": panelsGiveTheRightNumbers, "questions": documentedQuestionsFindTheirAnswers,
+		"links": linksLeadToTheEvidenceAndBack,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, cluster.For(t)) })
 	}
@@ -53,15 +56,18 @@ func viewsAndSearchesNameRealFields(t *testing.T, cluster *et.Cluster) {
 
 func panelsGiveTheRightNumbers(t *testing.T, cluster *et.Cluster) {
 	// Of 12 events, one each is repeated, quoted, denied, in the future, or older than 30 days.
+	// The others tell of five incidents, of which one was in 1998 and one has three reports.
 	want := map[string]string{
-		"events":    "7",
-		"stories":   "6",
-		"timeline":  "Arrest day 2, Arrest day 2, Attack day 2, Die day 1",
-		"actors":    "Chidi Okafor 3 2, Red Dawn 2 2, Ana Silva 1 1",
-		"places":    "Lagos 4 3, Porto 3 3",
-		"map":       "NG 4, PT 3",
-		"relations": "Ana Silva Leads Norvik Bank 1 1, Norvik Bank sponsors Riga United 1 1",
+		"incidents": "4",
+		"killed":    "14",
+		"map":       "NG 2, PT 2",
+		"towns":     "Lagos 2 3, Porto 2 11",
+		"timeline":  "Arrest day 1, Arrest day 1, Attack day 1, Disaster day 1",
+		"deaths":    "Arrest day 0, Arrest day 0, Attack day 11, Disaster day 3",
+		"list":      "abroad claim flood local+reprint+wire",
 		"evidence":  "abroad anniversary claim flood local reprint wire",
+		"actors":    "Ana Silva 1, Chidi Okafor 1, Red Dawn 1",
+		"relations": "Ana Silva Leads Norvik Bank 1 1, Norvik Bank sponsors Riga United 1 1",
 	}
 	all := export(t, cluster.Search.Prefix)
 	dashboard := all[len(all)-1]
@@ -96,10 +102,37 @@ func panelsGiveTheRightNumbers(t *testing.T, cluster *et.Cluster) {
 	}
 }
 
+// linksLeadToTheEvidenceAndBack follows the links that the data views make of an incident's id.
+func linksLeadToTheEvidenceAndBack(t *testing.T, cluster *et.Cluster) {
+	all, link := export(t, cluster.Search.Prefix), regexp.MustCompile(`#/view/([^?]+)\?.*query:'(.*)'`)
+	byID := func(id string) exported {
+		return all[slices.IndexFunc(all, func(e exported) bool { return e.ID == id })]
+	}
+	rows := cluster.Find("~-incidents", object{"term": object{"documents.id": "wire"}})
+	for _, hop := range [][2]string{{"incidents", "local reprint wire wire"}, {"events", "local+reprint+wire"}} {
+		formats := parse[object](t, byID(cluster.Search.Prefix+"-"+hop[0]).Attributes.FieldFormatMap)
+		parts := link.FindStringSubmatch(et.At(formats, "incident", "params", "urlTemplate").(string))
+		search, id := byID(parts[1]), slices.Collect(maps.Values(rows))[0]["incident"].(string)
+		query := object{"query_string": object{"query": strings.ReplaceAll(parts[2], "{{value}}", id)}}
+		if rows = cluster.Find(search.follow(t, search.References[0].Name, all).Attributes.Title, query); ids(rows) != hop[1] {
+			t.Fatalf("the link in %s leads to %q, want %q", hop[0], ids(rows), hop[1])
+		}
+	}
+}
+
+// ids names each row by its document, or an incident by all of its own.
 func ids(rows map[string]et.Row) string {
 	var found []string
 	for _, row := range rows {
-		found = append(found, row["id"].(string))
+		var names []string
+		sources, isIncident := row["documents"].([]any)
+		if !isIncident {
+			sources = []any{row}
+		}
+		for _, source := range sources {
+			names = append(names, et.At(source, "id").(string))
+		}
+		found = append(found, strings.Join(slices.Sorted(slices.Values(names)), "+"))
 	}
 	slices.Sort(found)
 	return strings.Join(found, " ")
@@ -115,6 +148,9 @@ func tabulate(t *testing.T, cluster *et.Cluster, alias string, query object, col
 		case "unique_count":
 			expectField(t, cluster, alias, c.Field, "keyword")
 			aggs[name] = object{"cardinality": object{"field": c.Field}}
+		case "sum":
+			expectField(t, cluster, alias, c.Field, "long")
+			aggs[name] = object{"sum": object{"field": c.Field}}
 		case "terms":
 			expectField(t, cluster, alias, c.Field, "keyword")
 			aggs = object{name: object{"terms": object{"field": c.Field, "size": c.Params["size"]}, "aggs": aggs}}

@@ -35,6 +35,9 @@ func Index(t *testing.T, cluster *et.Cluster) {
 	if err := sink.Run(t.Context(), items); err != nil {
 		t.Fatal(err)
 	}
+	if err := sink.Indices().Merger(nil).Drain(t.Context()); err != nil {
+		t.Fatal(err)
+	}
 	cluster.Do("POST", "~-*/_refresh", nil)
 }
 
@@ -90,5 +93,38 @@ func published(now time.Time) []*document.Document {
 	foreign := story("foreign", "forum", "s12", 1)
 	foreign.Text, foreign.Foreign = "Das ist kein Englisch.", true
 	foreign.Note("the text is not English")
+
+	okafor := document.Incident{Type: "Arrest", Date: day(3), Roles: map[string][]string{"person": {"Chidi Okafor"}}}
+	told := map[string]document.Incident{
+		"wire": okafor, "reprint": okafor, "local": okafor,
+		"archive":     {Type: "Arrest", Date: day(40)},
+		"abroad":      {Type: "Arrest"},
+		"anniversary": {Type: "Attack", Subtype: "bombing", Date: "1998", Killed: &document.Toll{Count: 40}, Roles: map[string][]string{"attacker": {"Red Dawn"}}},
+		"claim":       {Type: "Attack", Subtype: "bombing", Date: day(2), Killed: &document.Toll{Count: 11}, ClaimedBy: []string{"Red Dawn"}},
+		"flood":       {Type: "Disaster", Subtype: "flood", Killed: &document.Toll{Count: 3}},
+	}
+	for _, d := range all {
+		if incident, tells := told[d.ID]; tells {
+			makeAbout(d, incident)
+		}
+	}
 	return all
+}
+
+// makeAbout makes all of a document's events one incident, at the last place in its first sentence.
+func makeAbout(d *document.Document, incident document.Incident) {
+	mentions := d.Sentences[0].Mentions
+	town := mentions[len(mentions)-1]
+	incident.ID, incident.Main, incident.Confidence = "i0", true, 0.9
+	incident.PlaceName, incident.Place = town.Canonical, new(*town.Place)
+	incident.Place.Town = town.Canonical
+	d.Incidents = []document.Incident{incident}
+	for _, s := range d.Sentences {
+		for i := range s.Events {
+			s.Events[i].Incident = incident.ID
+		}
+		for i := range s.Tokens {
+			s.Tokens[i].POS = "NOUN"
+		}
+	}
 }
