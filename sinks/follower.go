@@ -30,9 +30,10 @@ type Follower interface {
 // IncidentChange is what the live index has made of one incident.
 type IncidentChange struct {
 	ID string
-	// Incident is nil if the id is gone: it has no report left, or is among another's FormerIDs now.
-	Incident  *incidents.Incident
-	FormerIDs []string
+	// Incident is nil if the id is gone: it has no report left, or was absorbed.
+	Incident *incidents.Incident
+	// Absorbed are the ids that have just become part of it.
+	Absorbed []string
 	// News is false where only a backfill, a reanalysis or a promotion changed it.
 	News bool
 	// Repeat marks a state that is told only so that no copy stays behind. Whoever made it tells of it too.

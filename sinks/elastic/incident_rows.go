@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"factmill/incidents"
-	"factmill/sinks"
 )
 
 // mostFormerIDs bounds those that a row lists. Every one keeps a row of its own.
@@ -56,13 +55,13 @@ var incidentFields = fields{
 	"sync.keys":           field{Type: "keyword", DocValues: new(false)}, "sync.profile": storedField,
 }
 
-func incidentRowOf(change sinks.IncidentChange, filed filing) incidentRow {
-	i, place := change.Incident, change.Incident.Place
+func incidentRowOf(i *incidents.Incident, former []string, filed filing) incidentRow {
+	place := i.Place
 	happened, _ := i.Period()
 	row := incidentRow{
 		Incident: *i, Label: i.ID, Timestamp: cmp.Or(happened, i.FirstReported, time.Now().UTC()), IndexedAt: indexedNow(),
 		Place: place.Name, Town: place.Town, Region: place.Region, Country: place.Country, Location: place.Location, Precision: place.Precision,
-		FormerIDs: change.FormerIDs[:min(len(change.FormerIDs), mostFormerIDs)], Sync: filed,
+		FormerIDs: former[:min(len(former), mostFormerIDs)], Sync: filed,
 	}
 	if _, row.DatePrecision = firstDay(i.Date); row.DatePrecision == "" {
 		row.Date = ""

@@ -130,7 +130,7 @@ func (t *turn) refold(ctx context.Context) (changes []sinks.IncidentChange, err 
 	// What goes is written first, so that nothing is counted twice meanwhile.
 	var going, staying []*action
 	err = t.eachSample(ctx, ids, func(id string, s sample) {
-		change := sinks.IncidentChange{ID: id, News: p.Touched[id], FormerIDs: former[id]}
+		change := sinks.IncidentChange{ID: id, News: p.Touched[id]}
 		for _, old := range former[id] {
 			if len(s.rows) == 0 {
 				going = append(going, t.fenced(incidentRows, old))
@@ -138,7 +138,7 @@ func (t *turn) refold(ctx context.Context) (changes []sinks.IncidentChange, err 
 				going = append(going, t.fenced(incidentRows, old, encode(object{"id": old, "merged_into": id, "indexed_at": indexedNow()})))
 			}
 			if p.Moved[old] != "" {
-				changes = append(changes, sinks.IncidentChange{ID: old})
+				changes, change.Absorbed = append(changes, sinks.IncidentChange{ID: old}), append(change.Absorbed, old)
 			}
 		}
 		if len(s.rows) == 0 {
@@ -147,7 +147,7 @@ func (t *turn) refold(ctx context.Context) (changes []sinks.IncidentChange, err 
 			reports := reportsIn(s.rows)
 			profile := incidents.ProfileOf(id, reports)
 			profile.Size, change.Incident = s.size, new(incidents.FoldSample(id, reports, s.totals))
-			staying = append(staying, t.fenced(incidentRows, id, encode(incidentRowOf(change, filing{t.matcher.Keys(&profile), &profile}))))
+			staying = append(staying, t.fenced(incidentRows, id, encode(incidentRowOf(change.Incident, former[id], filing{t.matcher.Keys(&profile), &profile}))))
 		}
 		changes = append(changes, change)
 	})

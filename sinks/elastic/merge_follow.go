@@ -41,7 +41,7 @@ func (w *writer) retellIncidents(ctx context.Context, follower sinks.IncidentFol
 			change, version := sinks.IncidentChange{ID: id, Repeat: true}, int64(0)
 			var row incidentRow
 			if sources[i].Found && json.Unmarshal(sources[i].Source, &row) == nil && row.MergedInto == "" {
-				change.Incident, change.FormerIDs, version = row.incident(), row.FormerIDs, sources[i].Version
+				change.Incident, version = row.incident(), sources[i].Version
 			}
 			if told[id] == version {
 				delete(told, id)

@@ -17,25 +17,8 @@ import (
 
 // compareIndices holds a disturbed run to the texts that were sent and to the facts of an undisturbed run.
 func compareIndices(t *testing.T, disturbed, undisturbed *servertest.Indices, texts map[string]string) {
-	for name, indices := range map[string]*servertest.Indices{"disturbed": disturbed, "undisturbed": undisturbed} {
-		got, missing, wrong := map[string]string{}, 0, 0
-		for _, row := range indices.Rows("documents", "") {
-			url, _ := row["url"].(string)
-			got[fmt.Sprint(row["id"])+url] = fmt.Sprint(row["text"])
-		}
-		for id, text := range texts {
-			if _, there := got[id]; !there {
-				missing++
-				t.Logf("%s is missing", id)
-			} else if got[id] != text {
-				wrong++
-			}
-		}
-		if rows := len(indices.Rows("documents", "")); !maps.Equal(got, texts) || rows != len(texts) {
-			t.Errorf("the %s run has %d document rows, want %d: %d are missing, %d have the wrong version", name, rows, len(texts), missing, wrong)
-		}
-	}
-
+	compareTexts(t, "disturbed", disturbed, texts)
+	compareTexts(t, "undisturbed", undisturbed, texts)
 	got, want := facts(t, disturbed), facts(t, undisturbed)
 	equal, all := 0, len(want)
 	for fact, confidence := range got {
@@ -48,6 +31,25 @@ func compareIndices(t *testing.T, disturbed, undisturbed *servertest.Indices, te
 	t.Logf("%d documents; %d of %d fact rows are equal", len(texts), equal, all)
 	if len(want) < len(texts) || float64(equal) < 0.999*float64(all) {
 		t.Errorf("%d of %d fact rows are equal: want 99.9%%, and at least one for each of the %d documents on average", equal, all, len(texts))
+	}
+}
+
+func compareTexts(t *testing.T, name string, indices *servertest.Indices, texts map[string]string) {
+	got, missing, wrong := map[string]string{}, 0, 0
+	for _, row := range indices.Rows("documents", "") {
+		url, _ := row["url"].(string)
+		got[fmt.Sprint(row["id"])+url] = fmt.Sprint(row["text"])
+	}
+	for id, text := range texts {
+		if _, there := got[id]; !there {
+			missing++
+			t.Logf("%s is missing", id)
+		} else if got[id] != text {
+			wrong++
+		}
+	}
+	if rows := len(indices.Rows("documents", "")); !maps.Equal(got, texts) || rows != len(texts) {
+		t.Errorf("the %s run has %d document rows, want %d: %d are missing, %d have the wrong version", name, rows, len(texts), missing, wrong)
 	}
 }
 
@@ -81,12 +83,13 @@ func facts(t *testing.T, indices *servertest.Indices) map[string]float64 {
 }
 
 // stable drops what may differ between sound runs: a confidence's last digit
-// depends on the batch.
+// depends on the batch, and an incident's id on the order of its reports.
 func stable(value any) any {
 	switch value := value.(type) {
 	case map[string]any:
 		delete(value, "confidence")
 		delete(value, "indexed_at")
+		delete(value, "incident")
 		for _, inner := range value {
 			stable(inner)
 		}

@@ -26,16 +26,23 @@ var (
 
 // faultRun is two replicas on brokers of their own, with a proxy before the search server.
 type faultRun struct {
-	t        *testing.T
-	random   *rand.Rand
-	brokers  []*servertest.Own
-	search   *servertest.Own
-	broker   *servertest.Kafka
-	proxy    *servertest.Proxy
+	t       *testing.T
+	random  *rand.Rand
+	brokers []*servertest.Own
+	search  *servertest.Own
+	broker  *servertest.Kafka
+	proxy   *servertest.Proxy
+	// server is the search server behind the proxy.
+	server   string
+	indices  *servertest.Indices
+	webhook  *webhook
 	replicas [2]*replica
+	// spared is how many of the replicas, from the first on, no fault stops.
+	spared int
 
-	// forum stays empty. It makes adaptation run, and leaves it nothing to change.
-	topic, forum, group string
+	// The traffic goes to topic. If other is the forum and stays empty, adaptation runs and has nothing to change.
+	topic, other, group string
+	domains             [2]string
 	kafka               config.Kafka
 	traffic             *traffic
 	// ends has the end offset of each partition, and unusable the value at each "partition/offset" that is.
@@ -50,63 +57,88 @@ type fault struct {
 }
 
 func TestNoDocumentIsLostUnderFaults(t *testing.T) {
-	r := &faultRun{
-		t: t, random: rand.New(rand.NewPCG(*seed, 0)), kafka: config.Default().Kafka, group: servertest.Name(),
-		traffic: newTraffic(*seed, 2), ends: make([]int64, 3), unusable: map[string]string{},
+	r, records := newFaultRun(t, 2), 2500**rounds
+	if !*long {
+		records, *rounds, r.kafka.SessionTimeout = 400, 1, 6*time.Second
 	}
-	records, search := 2500**rounds, servertest.Search
+	r.start()
+	r.goThrough(records, *rounds, func() {})
+	r.finish()
+
+	undisturbed := servertest.NewIndices(t, r.server)
+	r.program(servertest.Name(), r.server, undisturbed, "").run("run", "--until-end")
+	compareIndices(t, r.indices, undisturbed, r.traffic.texts)
+	checkIncidents(t, undisturbed)
+}
+
+// newFaultRun starts the servers for documents of at most so many sentences.
+func newFaultRun(t *testing.T, sentences int) *faultRun {
+	r := &faultRun{
+		t: t, random: rand.New(rand.NewPCG(*seed, 0)), kafka: config.Default().Kafka, group: servertest.Name(), domains: [2]string{"news", "forum"},
+		server: servertest.Search, webhook: newWebhook(t), traffic: newTraffic(*seed, sentences), ends: make([]int64, 3), unusable: map[string]string{},
+	}
 	if *long {
 		r.brokers, r.search = servertest.StartBrokers(t, 3), servertest.NewOwn(t)
 		r.search.Up("search")
-		search = r.search.Search
+		r.server = r.search.Search
 	} else {
-		records, *rounds, r.kafka.SessionTimeout = 400, 1, 6*time.Second
 		r.brokers = servertest.StartBrokers(t, 1)
 	}
 	r.kafka.Brokers = nil
 	for _, broker := range r.brokers {
 		r.kafka.Brokers = append(r.kafka.Brokers, broker.Broker)
 	}
-	r.broker, r.proxy = servertest.NewKafka(t, r.kafka.Brokers...), servertest.NewProxy(t, search, *seed)
-	r.topic, r.forum = r.broker.Topic(len(r.ends)), r.broker.Topic(1)
-	disturbed, undisturbed := servertest.NewIndices(t, search), servertest.NewIndices(t, search)
-	factmill := r.program(r.group, r.proxy.URL, disturbed)
+	r.broker, r.proxy, r.indices = servertest.NewKafka(t, r.kafka.Brokers...), servertest.NewProxy(t, r.server, *seed), servertest.NewIndices(t, r.server)
+	r.topic, r.other = r.broker.Topic(len(r.ends)), r.broker.Topic(1)
+	return r
+}
+
+func (r *faultRun) start() {
+	factmill := r.program(r.group, r.proxy.URL, r.indices, fmt.Sprintf(`
+output: {topic: %s-documents, incidents_topic: %[1]s-incidents}
+watches: [{name: grave, min_killed: %d, url: %q}]
+`, r.group, leastKilled, r.webhook.URL))
 	r.replicas = [2]*replica{factmill.startReplica(), factmill.startReplica()}
 	r.replicas[0].await("/readyz")
 	if got := r.broker.Replicas(r.group + "-dead"); got != len(r.brokers) {
-		t.Fatalf("the dead letters have %d replicas on %d brokers", got, len(r.brokers))
+		r.t.Fatalf("the dead letters have %d replicas on %d brokers", got, len(r.brokers))
 	}
+}
 
+// goThrough spreads records over some rounds of all faults.
+func (r *faultRun) goThrough(records, rounds int, afterEach func()) {
 	var faults []fault
-	for range *rounds {
+	for range rounds {
 		faults = append(faults, r.faults()...)
 	}
 	r.random.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
 	start := time.Now()
 	for i, f := range faults {
-		t.Logf("%4.0f s: %s", time.Since(start).Seconds(), f.name)
+		r.t.Logf("%4.0f s: %s", time.Since(start).Seconds(), f.name)
 		f.inject(func() { r.feed(records*(i+1)/len(faults) - r.traffic.made) })
+		afterEach()
 	}
+	r.t.Logf("%d records, %d of them unusable, went through %d faults on %d partitions", r.traffic.made, len(r.unusable), len(faults), len(r.ends))
+}
+
+func (r *faultRun) finish() {
 	r.awaitCaughtUp()
 	for _, replica := range r.replicas {
 		replica.await("/readyz")
 	}
+	r.checkResults()
 	for _, replica := range r.replicas {
 		replica.terminate()
 	}
-
-	r.program(servertest.Name(), search, undisturbed).run("run", "--until-end")
-	t.Logf("%d records, %d of them unusable, went through %d faults on %d partitions", r.traffic.made, len(r.unusable), len(faults), len(r.ends))
-	compareIndices(t, disturbed, undisturbed, r.traffic.texts)
-	compareDeadLetters(t, factmill.run("replay", "--dry-run"), r.unusable)
+	compareDeadLetters(r.t, r.replicas[0].run("replay", "--dry-run"), r.unusable)
 }
 
-func (r *faultRun) program(group, search string, indices *servertest.Indices) program {
+func (r *faultRun) program(group, search string, indices *servertest.Indices, more string) program {
 	return newProgram(r.t, fmt.Sprintf(`
-kafka: {brokers: %q, group: %s, dead_letter_topic: %[2]s-dead, session_timeout: %v}
-topics: [{name: %s, domain: news}, {name: %s, domain: forum}]
+kafka: {brokers: %q, group: %s, dead_letter_topic: %[2]s-dead, erasure_topic: %s-erasures, session_timeout: %v}
+topics: [{name: %s, domain: %s}, {name: %s, domain: %s}]
 search: {addresses: [%q], prefix: %s}
-`, strings.Join(r.kafka.Brokers, ","), group, r.kafka.SessionTimeout, r.topic, r.forum, search, indices.Prefix))
+`, strings.Join(r.kafka.Brokers, ","), group, r.group, r.kafka.SessionTimeout, r.topic, r.domains[0], r.other, r.domains[1], search, indices.Prefix)+more)
 }
 
 func (r *faultRun) faults() []fault {
@@ -115,7 +147,10 @@ func (r *faultRun) faults() []fault {
 		{"SIGTERM and a rebalance", r.terminateOne},
 		{"an added partition", r.addPartition},
 		{"a broker restart", r.restart(r.brokers[0], "kafka")},
-		{"a search outage, and kill -9 of both replicas during it", r.killBothDuringOutage},
+		{"a search outage, and kill -9 of the replicas during it", r.killDuringOutage},
+		{"an erasure", r.erase},
+		{"a webhook that is down, and kill -9", r.refuseAlerts},
+		{"a write block on the incidents, and kill -9", r.blockIncidents},
 	}
 	for _, f := range []servertest.Fault{servertest.Outage, servertest.Busy, servertest.TooLarge, servertest.Unauthorized, servertest.LostReplies} {
 		faults = append(faults, fault{"search: " + string(f), r.throughProxy(f)})
@@ -196,7 +231,9 @@ func (r *faultRun) linger() {
 	time.Sleep(time.Duration(r.random.Int64N(int64(most))))
 }
 
-func (r *faultRun) anyReplica() *replica { return r.replicas[r.random.IntN(len(r.replicas))] }
+func (r *faultRun) anyReplica() *replica {
+	return r.replicas[r.spared+r.random.IntN(len(r.replicas)-r.spared)]
+}
 
 func (r *faultRun) killOne(feed func()) {
 	victim := r.anyReplica()
@@ -259,9 +296,9 @@ func (r *faultRun) sendTable(feed func()) {
 	feed()
 }
 
-// killBothDuringOutage loses documents every time if offsets are committed
+// killDuringOutage loses documents every time if offsets are committed
 // before the search server has acknowledged the rows.
-func (r *faultRun) killBothDuringOutage(feed func()) {
+func (r *faultRun) killDuringOutage(feed func()) {
 	r.awaitCaughtUp()
 	for _, replica := range r.replicas {
 		replica.await("/readyz")
@@ -269,11 +306,11 @@ func (r *faultRun) killBothDuringOutage(feed func()) {
 	r.proxy.Set(servertest.Outage)
 	r.feedUntilTaken(feed)
 	time.Sleep(3 * time.Second) // Several commits fall into this time.
-	for _, replica := range r.replicas {
+	for _, replica := range r.replicas[r.spared:] {
 		replica.kill()
 	}
 	r.proxy.Set(servertest.NoFault)
-	for _, replica := range r.replicas {
+	for _, replica := range r.replicas[r.spared:] {
 		replica.start()
 	}
 }

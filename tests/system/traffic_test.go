@@ -14,7 +14,7 @@ import (
 )
 
 // traffic makes short documents with edits, late versions, tombstones, awkward
-// stories and 1% unusable records, and knows which texts must be left in the end.
+// stories, reports on attacks and 1% unusable records, and knows which texts must be left in the end.
 type traffic struct {
 	random *rand.Rand
 	// sentences is the most that a document has.
@@ -27,6 +27,9 @@ type traffic struct {
 	texts map[string]string
 	// updated has the documents whose source gives update times.
 	updated map[string]bool
+	// attacks counts the reports on attacks, and attackText is the last one's, less its toll.
+	attacks    int
+	attackText string
 }
 
 func newTraffic(seed uint64, sentences int) *traffic {
@@ -54,6 +57,8 @@ func (tr *traffic) next() story {
 		return tr.spoilt()
 	case tr.turns%20 == 0:
 		return tr.awkward(tr.turns / 20)
+	case tr.turns%20 == 5:
+		return tr.attack()
 	}
 	return story{messages: []kafkago.Message{tr.change()}}
 }
@@ -94,12 +99,14 @@ func versioned(id, text string, updated time.Time) []byte {
 	return fmt.Appendf(nil, `{"id": %q, "text": %q, "updated": %q}`, id, text, updated.Format(time.RFC3339Nano))
 }
 
+var towns = []string{"Porto", "Lagos", "Kyiv", "Lima", "Oslo", "Cairo", "Delhi", "Texas"}
+
 // text varies in length, so that an edit can leave surplus rows behind.
 func (tr *traffic) text() string {
 	sentences := make([]string, 1+tr.random.IntN(tr.sentences))
 	for i := range sentences {
 		sentences[i] = fmt.Sprintf(pick(tr.random, "Police arrested %s in %s.", "%s died in %s.", "Gunmen attacked %s near %s.", "%s flew to %s."),
-			tr.name(), pick(tr.random, "Porto", "Lagos", "Kyiv", "Lima", "Oslo", "Cairo", "Delhi", "Texas"))
+			tr.name(), pick(tr.random, towns...))
 	}
 	return strings.Join(sentences, " ")
 }
