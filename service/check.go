@@ -9,6 +9,7 @@ import (
 	"factmill/config"
 	"factmill/document"
 	"factmill/ingest/kafka"
+	"factmill/sinks/alert"
 	"factmill/sinks/deadletter"
 	"factmill/sinks/elastic"
 )
@@ -35,6 +36,9 @@ func Check(ctx context.Context, cfg config.Config, open func() (Model, error)) i
 		} else {
 			schema = model.Schema()
 			report("model", fmt.Sprintf("%s runs on %s", model.Version(), model.Device()), tryModel(ctx, cfg, model))
+			if len(cfg.Watches) > 0 {
+				report("watches", "the model gives their types; no webhook was called", alert.CheckTypes(cfg.Watches, schema))
+			}
 		}
 		if cfg.Adapt.Enabled && len(cfg.AdaptedDomains()) > 0 {
 			found, err := checkAdaptDir(cfg)
@@ -50,6 +54,10 @@ func Check(ctx context.Context, cfg config.Config, open func() (Model, error)) i
 		if report("search", found, err); err == nil {
 			found, err = sink.CheckIncidents(ctx)
 			report("incidents", found, err)
+			if len(cfg.Watches) > 0 {
+				found, err = sink.Indices().Alerts().Check(ctx)
+				report("alerts", found, err)
+			}
 		}
 	}
 }

@@ -72,7 +72,7 @@ func (e *Eraser) Incidents(ctx context.Context) error {
 	if e.DryRun {
 		return nil
 	}
-	return withAudience(e.Config, func(a audience) error { return e.Indices.Merger(a).DrainAll(ctx) })
+	return withAudience(e.Config, e.Indices, func(a audience) error { return e.Indices.Merger(a).DrainAll(ctx) })
 }
 
 // Records adds the erasure to the log in Kafka, so that no backfill or replay

@@ -3,7 +3,9 @@ package service
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"log/slog"
 	"sync"
 	"time"
 
@@ -11,6 +13,7 @@ import (
 	"factmill/incidents"
 	"factmill/ingest/kafka"
 	"factmill/sinks"
+	"factmill/sinks/alert"
 	"factmill/sinks/elastic"
 	"factmill/sinks/topic"
 )
@@ -18,12 +21,24 @@ import (
 // audience hears of the changes to incidents, from whichever process merges them.
 type audience struct {
 	// topic is nil unless it is configured.
-	topic *topic.Incidents
+	topic  *topic.Incidents
+	alerts *alert.Alerts
 	// limit is how long a command waits for it. The service, with 0, waits for ever.
 	limit time.Duration
 }
 
 func (a audience) FollowIncidents(ctx context.Context, changes []sinks.IncidentChange) error {
+	var observed []alert.Change
+	for _, c := range changes {
+		if c.Incident != nil && !c.Repeat {
+			observed = append(observed, alert.Change{Incident: *c.Incident, Absorbed: c.Absorbed, Quiet: !c.News})
+		}
+	}
+	// The topic is told whatever becomes of the alerts, since an erasure may be among the changes.
+	return errors.Join(a.alerts.Observe(ctx, observed), a.publish(ctx, changes))
+}
+
+func (a audience) publish(ctx context.Context, changes []sinks.IncidentChange) error {
 	if a.topic == nil {
 		return nil
 	}
@@ -48,8 +63,9 @@ func (a audience) FollowIncidents(ctx context.Context, changes []sinks.IncidentC
 }
 
 // withAudience is for the commands that merge incidents without being the service.
-func withAudience(cfg config.Config, work func(audience) error) error {
-	a := audience{limit: time.Minute}
+// They may merge the service's news too, so they note its alerts, and leave the sending to it.
+func withAudience(cfg config.Config, indices *elastic.Indices, work func(audience) error) error {
+	a := audience{alerts: alert.New(indices.Alerts(), indices.Incident, cfg.Watches, nil), limit: time.Minute}
 	if cfg.Output.IncidentsTopic != "" {
 		if err := checkOutputs(cfg); err != nil {
 			return err
@@ -67,7 +83,7 @@ func withAudience(cfg config.Config, work func(audience) error) error {
 
 // Promote is the work behind `factmill generations promote`.
 func Promote(ctx context.Context, cfg config.Config, indices *elastic.Indices, p elastic.Promotion) (promoted elastic.Promoted, err error) {
-	err = withAudience(cfg, func(a audience) error {
+	err = withAudience(cfg, indices, func(a audience) error {
 		p.Follower = a
 		promoted, err = indices.Promote(ctx, p)
 		return err
@@ -76,7 +92,7 @@ func Promote(ctx context.Context, cfg config.Config, indices *elastic.Indices, p
 }
 
 func (s *Service) merger() *elastic.Merger {
-	return s.indices.Indices().Merger(audience{topic: s.outputs.incidents})
+	return s.indices.Indices().Merger(audience{topic: s.outputs.incidents, alerts: s.alerts})
 }
 
 // whileMerging merges incidents beside some work. A job that has an end then waits until they show all that it wrote.
@@ -87,8 +103,25 @@ func (s *Service) whileMerging(ctx context.Context, work func() error) error {
 	defer loop.Wait()
 	defer stop()
 	loop.Go(func() { s.merger().Run(merging) })
+	sendsAlerts := !s.job.isQuiet(s.config)
+	if sendsAlerts {
+		loop.Go(func() { s.alerts.Run(merging) })
+	}
 	if err := work(); err != nil || ctx.Err() != nil {
 		return err
 	}
-	return s.merger().Drain(ctx)
+	if err := s.merger().Drain(ctx); err != nil || !sendsAlerts {
+		return err
+	}
+	if err := s.alerts.Flush(ctx); err != nil {
+		slog.Warn("some alerts wait for the next run", "cause", err)
+	}
+	return nil
+}
+
+// warnOfUnknownTypes is no refusal, since a watch must not stop indexing.
+func (s *Service) warnOfUnknownTypes(watches config.Watches) {
+	if err := alert.CheckTypes(watches, s.schema); err != nil {
+		slog.Warn("a watch cannot match", "cause", err)
+	}
 }

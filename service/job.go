@@ -43,6 +43,9 @@ func (j Job) isBackfill(cfg config.Config) bool {
 	return !j.Replay && (cfg.Search.Generation != "" || !j.Since.IsZero())
 }
 
+// isQuiet is true of the jobs that bring no news, and so raise no alerts.
+func (j Job) isQuiet(cfg config.Config) bool { return j.isBackfill(cfg) || j.Reanalysis != nil }
+
 // source gives the configured group to the live service only, so that no other
 // job takes its partitions or moves its offsets. The same job gets the same
 // group again, and so resumes.

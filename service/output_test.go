@@ -159,3 +159,19 @@ func TestIncidentsArePublishedUnderTheirIDs(t *testing.T) {
 		t.Errorf("the topic holds %v", values)
 	}
 }
+
+func TestDocumentsKeepTheirKeysInANewGeneration(t *testing.T) {
+	f := newFormat1Fixture(t)
+	f.config.Output.Topic = f.broker.Topic(1)
+	f.runToEnd(Job{Reanalysis: &Reanalysis{}})
+	edit := sent{value: `{"id": 7, "url": "https://a.example/7", "text": "Edit"}`}
+	f.deliver(100, sent{value: `{"id": 7, "text": "First"}`}, edit)
+
+	f.config.Search.Generation = "2"
+	f.deliver(0, format1Records(t)[:19]...)
+	f.deliver(101, edit) // Kafka no longer has the first version, which named no site.
+	f.promote("2")
+	f.left("")
+	f.erase(selection.Selection{Topics: []string{format1Topic}, Before: time.Now()}, 19, 0)
+	f.expectMirrored("after erasing all")
+}

@@ -27,6 +27,7 @@ import (
 	"factmill/ingest/kafka"
 	"factmill/pipeline"
 	"factmill/sinks"
+	"factmill/sinks/alert"
 	"factmill/sinks/deadletter"
 	"factmill/sinks/elastic"
 	"factmill/sinks/erasure"
@@ -42,8 +43,10 @@ type Model interface {
 
 // Service runs one job, once.
 type Service struct {
-	config   config.Config
-	job      Job
+	config config.Config
+	job    Job
+	// schema and passName are the model's.
+	schema   document.Schema
 	passName string
 	registry *prometheus.Registry
 
@@ -57,6 +60,7 @@ type Service struct {
 	letters  *deadletter.Sink
 	erasures *erasure.Log
 	outputs  outputs
+	alerts   *alert.Alerts
 
 	// held weighs the bytes of the messages in flight.
 	held     *semaphore.Weighted
@@ -82,7 +86,7 @@ func New(cfg config.Config, model Model, job Job) (*Service, error) {
 	if err := checkConfig(cfg); err != nil {
 		return nil, err
 	}
-	s := &Service{config: cfg, job: job, passName: passName(model), registry: prometheus.NewRegistry(), held: semaphore.NewWeighted(heldBytes), started: time.Now()}
+	s := &Service{config: cfg, job: job, schema: model.Schema(), passName: passName(model), registry: prometheus.NewRegistry(), held: semaphore.NewWeighted(heldBytes), started: time.Now()}
 	s.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	s.tally = newTally(s.registry, cfg.Topics.Names())
 	s.skip.Store(newSkipList(cfg.Skip))
@@ -96,7 +100,7 @@ func New(cfg config.Config, model Model, job Job) (*Service, error) {
 	s.outputs = newOutputs(s.cluster, cfg)
 	s.indices, err = elastic.New(elastic.Options{
 		Search: cfg.Search, Schema: model.Schema(), Topics: cfg.Topics, Registerer: s.registry, Follower: s.outputs.follower(),
-		Quiet: job.isBackfill(cfg) || job.Reanalysis != nil,
+		Quiet: job.isQuiet(cfg),
 		Analyse: func(ctx context.Context, doc *document.Document) error {
 			return analyseAlone(ctx, cfg, job.stageOptions(model), doc)
 		},
@@ -105,6 +109,8 @@ func New(cfg config.Config, model Model, job Job) (*Service, error) {
 		return nil, err
 	}
 	s.sink = sinks.All(s.indices)
+	s.alerts = alert.New(s.indices.Indices().Alerts(), s.indices.Indices().Incident, cfg.Watches, s.registry)
+	s.warnOfUnknownTypes(cfg.Watches)
 	options := job.stageOptions(model)
 	options.Metrics, options.OrderBy = s.registry, (*document.Document).OrderKeys
 	// Each batch counts as progress, so that one book-length document is no stall.
@@ -134,6 +140,8 @@ func (s *Service) Reload(cfg config.Config) {
 	s.skip.Store(newSkipList(cfg.Skip))
 	s.runner.SetBatch(cfg.Batch)
 	s.indices.SetBulk(cfg.Search.Bulk)
+	s.alerts.SetWatches(cfg.Watches)
+	s.warnOfUnknownTypes(cfg.Watches)
 }
 
 // Counts returns what has become of the records so far.

@@ -58,6 +58,10 @@ func (a *app) setUpIndices(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	// It is made even without watches, so that the first one needs no further privilege.
+	if err := indices.Alerts().Ensure(ctx); err != nil {
+		return err
+	}
 	_, err = fmt.Fprintf(out, "Generation %s of %s-documents, -entities, -relations, -events and -incidents is ready.\n", generation, a.config.Search.Prefix)
 	return err
 }

@@ -19,6 +19,8 @@ const (
 	lease = 2 * postTimeout
 	// longestDelay bounds how long an alert waits after its receiver is back.
 	longestDelay = 30 * time.Second
+	// secondLook is when an incident that was not found is looked for once more. While two unite, neither may be.
+	secondLook = time.Minute
 )
 
 // The outcomes of an attempt.
@@ -119,6 +121,9 @@ func (a *Alerts) deliver(ctx context.Context, w config.AlertWatch, id string) er
 	switch {
 	case err != nil:
 		return err
+	case !found && !s.Pending.Missed:
+		s.Pending.Missed, s.Pending.Due = true, time.Now().UTC().Add(secondLook)
+		return a.store.Write(ctx, s)
 	case !found:
 		s.Pending = nil
 	case incident.ID != id:
@@ -129,7 +134,7 @@ func (a *Alerts) deliver(ctx context.Context, w config.AlertWatch, id string) er
 	if s.Pending == nil {
 		return a.store.Write(ctx, s)
 	}
-	s.Pending.Due, s.Pending.Attempts = time.Now().UTC().Add(lease), s.Pending.Attempts+1
+	s.Pending.Due, s.Pending.Attempts, s.Pending.Missed = time.Now().UTC().Add(lease), s.Pending.Attempts+1, false
 	if err := a.store.Write(ctx, s); err != nil {
 		return err
 	}

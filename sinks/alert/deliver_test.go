@@ -93,7 +93,7 @@ func (r *rig) expect(want ...string) {
 	r.t.Helper()
 	servertest.Eventually(r.t, func() error {
 		servertest.Must(r.t, r.replica().Flush(r.t.Context()))
-		if pending := r.indices.Rows("alerts", `{"exists": {"field": "pending.key"}}`); len(pending) > 0 {
+		if pending := r.indices.Rows("alerts", `{"bool": {"filter": {"exists": {"field": "pending.key"}}, "must_not": {"term": {"pending.missed": true}}}}`); len(pending) > 0 {
 			return fmt.Errorf("still pending: %v", pending)
 		}
 		return nil

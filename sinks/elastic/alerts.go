@@ -48,6 +48,8 @@ type PendingAlert struct {
 	// Due is when any replica may try it next.
 	Due      time.Time `json:"due"`
 	Attempts int       `json:"attempts"`
+	// Missed says that the last try did not find the incident.
+	Missed bool `json:"missed,omitempty"`
 }
 
 // IsStored reports whether the state was read from a row, or written to one.
@@ -57,7 +59,7 @@ func (s *AlertState) id() string { return document.Hash("alert", s.Watch, s.Inci
 
 var alertFields = fields{
 	"watch": keywordField, "incident": keywordField, "sources": keywordField, "told": storedField, "indexed_at": dateField,
-	"pending.key": keywordField, "pending.toll": storedField, "pending.due": dateField, "pending.attempts": integerField,
+	"pending.key": keywordField, "pending.toll": storedField, "pending.due": dateField, "pending.attempts": integerField, "pending.missed": booleanField,
 }
 
 // Alerts is the index of AlertStates. It belongs to no generation, since a receiver remembers across them.

@@ -80,6 +80,9 @@ func (c *carrier) carry(ctx context.Context, hits []hit) error {
 	if err != nil {
 		return err
 	}
+	if err := c.handDownIdentities(ctx, w, rows, changes, present); err != nil {
+		return err
+	}
 	var copies []*change
 	for _, carried := range changes {
 		there := present[carried.id]

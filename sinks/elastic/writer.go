@@ -189,7 +189,11 @@ func (c *change) inheriting(want syncState, row stored) syncState {
 	for _, earlier := range c.supersedes {
 		want.Identity = cmp.Or(earlier.Identity, want.Identity)
 	}
-	if !c.retires { // The row that supersedes this one has its identity now.
+	switch {
+	case c.retires: // The row that supersedes this one has its identity now.
+	case c.Carried, c.rewrites != "":
+		want.Identity = cmp.Or(want.Identity, row.Identity)
+	default:
 		want.Identity = cmp.Or(row.Identity, want.Identity)
 	}
 	if want.Name == "" {
