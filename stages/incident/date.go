@@ -5,68 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"factmill/document"
 	"factmill/models/scorer"
-	"factmill/stages/resolve/calendar"
 )
-
-// date is one reading of a time expression.
-type date struct {
-	in *sentence
-	document.Words
-	text string
-	// reading is empty for the calendar's own.
-	reading string
-}
-
-// findDates reads every time expression, whether or not the model tied it to an event.
-func (s *sentence) findDates(published time.Time) {
-	for i := 0; i < len(s.words) && len(s.dates) < maxPerSentence; i++ {
-		w := document.Words{First: i, End: i + 1}
-		m := s.entity[i]
-		isTime := m != none && s.Mentions[m].Type == "TIME"
-		if isTime && s.Mentions[m].First == i && s.readDate(s.Mentions[m].Words, published) {
-			i = max(i, s.dates[len(s.dates)-1].End-1)
-			continue
-		}
-		if (m == none || isTime) && s.token(i).POS != "VERB" && s.token(i).POS != "AUX" &&
-			calendar.Starts(s.word(i-1), s.words[i], s.word(i+1)) && s.readDate(w, published) {
-			i = max(i, s.dates[len(s.dates)-1].End-1)
-		}
-	}
-	if len(s.dates) == 0 && !published.IsZero() {
-		s.readHour(published)
-	}
-}
-
-// hours tell a day only by convention: news that says "overnight" or "at 2 a.m.", and names no day, is of its own.
-var hours = setOf("overnight morning afternoon evening a.m. p.m. a.m p.m")
-
-func (s *sentence) readHour(published time.Time) {
-	if i := slices.IndexFunc(s.words, func(word string) bool { return hours[word] }); i >= 0 {
-		s.dates = append(s.dates, date{s, document.Words{First: i, End: i + 1}, published.Format(time.DateOnly), "hour"})
-	}
-}
-
-func (s *sentence) isDated() bool { return len(s.dates) > 0 && s.dates[0].reading != "hour" }
-
-// readDate reports whether the words give a date that is past.
-func (s *sentence) readDate(w document.Words, published time.Time) bool {
-	w.First, w.End = calendar.Grow(s.words, w.First, w.End)
-	words := s.words[w.First:w.End]
-	read := calendar.Resolve(words, published, calendar.Past)
-	if read.Text == "" || read.Ahead && read.Text > published.AddDate(0, 0, 1).Format(time.DateOnly) {
-		return false
-	}
-	s.dates = append(s.dates, date{s, w, read.Text, ""})
-	// An article that is updated, or filed further east, can name the day after its own date.
-	if read.Text == published.AddDate(0, 0, -6).Format(time.DateOnly) {
-		if next := calendar.Resolve(words, published, calendar.Future); next.Text == published.AddDate(0, 0, 1).Format(time.DateOnly) {
-			s.dates = append(s.dates, date{s, w, next.Text, "next day"})
-		}
-	}
-	return true
-}
 
 // age says how long before publication a date is.
 func (r *report) age(text string) string {
@@ -103,6 +43,12 @@ func (sc scope) dates() (dates []date, candidates []scorer.Features) {
 		}
 	}
 	standing := sc.group.standing()
+	firstOwn := none
+	for i, d := range slices.Backward(dates) {
+		if ties[i].kind == "own" && d.reading == "" {
+			firstOwn = i
+		}
+	}
 	named := slices.ContainsFunc(dates, func(d date) bool {
 		return d.reading != "hour" && sc.age(d.text) != "0" && len(d.text) == len(time.DateOnly)
 	})
@@ -124,9 +70,11 @@ func (sc scope) dates() (dates []date, candidates []scorer.Features) {
 		if nearest := s.nearest[at]; nearest != nil && t.kind != "own" {
 			f.Add("rival's", agreement(d.text, nearest.Date), t.kind)
 		}
-		f.Add("day before is named", yes(slices.ContainsFunc(dates, func(other date) bool {
-			return other.text < d.text && len(other.text) == len(d.text) && other.text[:len(d.text)-1] >= d.text[:len(d.text)-2]
-		})), t.kind, standing)
+		earlier, earlierOwn := earlierDays(d, dates, ties)
+		f.Add("earlier days", bucket(earlier), t.kind, standing)
+		f.Add("earlier days of its own", bucket(earlierOwn), t.kind)
+		f.Add("with an hour", yes(d.reading != "hour" && slices.ContainsFunc(s.words[max(d.First-6, 0):min(d.End+6, len(s.words))], isHour)), t.kind)
+		f.Add("first of its own", yes(i == firstOwn), yes(firstOwn != none && d.text == dates[firstOwn].text), yes(firstOwn == none), standing)
 		f.Add("more exact is named", yes(slices.ContainsFunc(dates, func(other date) bool {
 			return len(other.text) > len(d.text) && strings.HasPrefix(other.text, d.text)
 		})))
@@ -145,5 +93,29 @@ func (sc scope) dates() (dates []date, candidates []scorer.Features) {
 	}
 	return dates, candidates
 }
+
+// earlierDays counts the days named in the weeks before a date. Arrests and statements follow what they are about.
+func earlierDays(d date, dates []date, ties []tie) (all, own int) {
+	day, err := time.Parse(time.DateOnly, d.text)
+	if err != nil {
+		return none, none
+	}
+	from := day.AddDate(0, 0, -21).Format(time.DateOnly)
+	var seen []string
+	for i, other := range dates {
+		if other.reading != "" || len(other.text) != len(from) || other.text < from || other.text >= d.text {
+			continue
+		}
+		if !slices.Contains(seen, other.text) {
+			seen = append(seen, other.text)
+		}
+		if ties[i].kind == "own" {
+			own++
+		}
+	}
+	return len(seen), own
+}
+
+func isHour(word string) bool { return hours[word] || word == "night" }
 
 var timesOfDay = setOf("a.m. p.m. a.m p.m am pm morning afternoon evening night early late overnight today yesterday last this ago")

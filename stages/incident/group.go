@@ -3,8 +3,6 @@ package incident
 import (
 	"slices"
 	"strings"
-
-	"factmill/document"
 )
 
 // group is the mentions of one happening, in order.
@@ -17,6 +15,8 @@ type group struct {
 	// date is the first that a mention has.
 	date string
 	main bool
+	// draft is set once the group is taken to be an incident.
+	draft *draft
 }
 
 func newGroup(m *mention) *group {
@@ -33,9 +33,25 @@ func (g *group) add(mentions ...*mention) {
 		}
 		g.harmful = g.harmful || familyOf(m.Type) != ordinary
 		if g.date == "" {
-			g.date = m.Date
+			g.date = m.date()
 		}
 	}
+}
+
+// bounds put an event before or after a time, not at it.
+var bounds = setOf("since until till before after by from between than to through")
+
+// date is the event's, or else one that is close by in the tree: that of "struck" in "an earthquake struck on Monday".
+func (m *mention) date() string {
+	s := m.in
+	for _, d := range s.dates {
+		if at := s.top(d.Words); m.Date == "" && d.reading == "" && s.nearest[at] == m && !bounds[s.word(d.First-1)] && s.child(s.head(at), "ccomp") == none {
+			if _, steps := s.path(at, m.at); steps <= 2 {
+				return d.text
+			}
+		}
+	}
+	return m.Date
 }
 
 func (g *group) last() *mention { return g.mentions[len(g.mentions)-1] }
@@ -46,6 +62,14 @@ func (g *group) sample(n int) []*mention {
 		return g.mentions
 	}
 	return slices.Concat(g.mentions[:n], g.mentions[len(g.mentions)-n:])
+}
+
+// surest is the highest confidence among its mentions.
+func (g *group) surest() (confidence float64) {
+	for _, m := range g.mentions {
+		confidence = max(confidence, m.Confidence)
+	}
+	return confidence
 }
 
 // counts reports whether the group can be an incident.
@@ -101,14 +125,4 @@ func (m *mention) detail() int {
 		}
 	}
 	return detail
-}
-
-// share gives the mentions what they lack of their incident.
-func (g *group) share(incident document.Incident) {
-	for _, m := range g.mentions {
-		m.Incident, m.Place = incident.ID, incident.Place
-		if m.Date == "" {
-			m.Date = incident.Date
-		}
-	}
 }

@@ -34,7 +34,7 @@ type Truth struct {
 	// Places are the right names for its town, or else for its region or country.
 	Places          []string
 	Killed, Injured *document.Toll
-	// Sketchy is set where only the incident's one sentence was read for it. Time then stands for Date.
+	// Sketchy is set where the country is not labelled, nor perhaps the place, and Time stands for Date.
 	Sketchy bool
 	Time    document.Span
 }
@@ -92,17 +92,20 @@ var fatesOfEvents = map[string]fate{"Die": killed, "Injure": injured, "Attack": 
 func (l Lesson) fateOf(p *people) []int {
 	s, best := p.in, fates
 	noun, number := s.Tokens[p.at].Span, s.SpanOf(p.Words)
+	whole := s.token(s.wholeOf(p.at)).Span
 	for _, e := range l.Events {
 		outcome, harms := fatesOfEvents[e.Type]
-		if !harms || !overlap(e.Trigger, s.Span) || !e.Asserted && (e.Count == nil || p.Count > 0) {
+		if !harms || !overlap(e.Trigger, s.Span) || !e.Asserted && (p.Count > 0 || outcome == hit) {
 			continue
 		}
 		sameCount := e.Count != nil && e.Count.Count == p.Count
-		victim := slices.ContainsFunc(e.Victims, func(v document.Span) bool { return overlap(v, noun) || overlap(v, number) })
+		victim := slices.ContainsFunc(e.Victims, func(v document.Span) bool { return overlap(v, noun) || overlap(v, number) || overlap(v, whole) })
 		switch {
 		case p.kind == "implied":
 			victim = sameCount && overlap(e.Trigger, noun)
 		case p.kind == "number" && sameCount && (p.Count != 1 || len(e.Victims) == 0):
+			victim = true
+		case p.Count == 0 && overlap(e.Trigger, noun):
 			victim = true
 		case outcome == hit && e.Count == nil:
 			victim = false

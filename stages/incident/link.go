@@ -2,6 +2,7 @@ package incident
 
 import (
 	"slices"
+	"strings"
 
 	"factmill/models/scorer"
 )
@@ -79,6 +80,10 @@ func (g *group) mayJoin(other *group) bool {
 	switch mine, theirs := familyOf(a.Type), familyOf(b.Type); {
 	case a.Factuality != b.Factuality || a.in.Quoted != b.in.Quoted:
 		return false
+	case areYearsApart(g.date, other.date) && mine != consequence && theirs != consequence:
+		return false
+	case a.in != b.in && a.isAnother() && other.last().in.part != "title" && !b.isAnother():
+		return false
 	case a.Type == b.Type, mine != ordinary && theirs != ordinary:
 		return true
 	default: // a user's own type may cause deaths too
@@ -86,7 +91,22 @@ func (g *group) mayJoin(other *group) bool {
 	}
 }
 
-// join takes the likeliest group, if joining any is likelier than not.
+// areYearsApart spares the turn of a year, where days of two years can be close.
+func areYearsApart(a, b string) bool {
+	atTurn := func(date string) bool {
+		return strings.HasPrefix(date[4:], "-12") || strings.HasPrefix(date[4:], "-01")
+	}
+	return agreement(a, b) == "other year" && (!atTurn(a) || !atTurn(b))
+}
+
+// isAnother is true of "another strike" and "a separate attack".
+func (m *mention) isAnother() bool {
+	return familyOf(m.Type) != consequence && slices.ContainsFunc(m.in.children[m.at], func(child int) bool {
+		return child < m.at && (m.in.words[child] == "another" || m.in.words[child] == "separate" && m.in.token(m.at).Tag == "NN")
+	})
+}
+
+// join takes the likeliest group, if joining any is clearly likelier than not: a wrong join loses an incident and mixes two tolls.
 func (f *Finder) join(d decision, _ *group, _ []*group, candidates []scorer.Features) int {
-	return choose(f.models[d], candidates, func(int) bool { return true }, 1)
+	return choose(f.models[d].Probabilities(candidates), func(int) bool { return true }, 2)
 }

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"factmill/document"
-	"factmill/models/scorer"
 	"factmill/stages/incident/count"
 )
 
@@ -57,7 +56,7 @@ func (s *sentence) findPeople() {
 		if len(s.people) < maxPerSentence {
 			p.in, taken[p.at] = s, true
 			if p.event == nil {
-				p.event = victims[p.at]
+				p.event = cmp.Or(victims[p.at], victims[s.wholeOf(p.at)])
 			}
 			if p.event != nil && p.event.counted == nil {
 				p.event.counted = p
@@ -68,8 +67,11 @@ func (s *sentence) findPeople() {
 	for _, n := range count.Find(s.words) {
 		switch p := s.numbered(n); {
 		case p == nil:
+		case s.isWhole(p):
+			taken[p.at] = true
 		case !n.Rate:
 			add(p)
+			taken[s.wholeOf(p.at)] = true
 		default:
 			taken[p.at] = true
 			if m := cmp.Or(victims[p.at], s.nearest[p.at]); m != nil && (m == victims[p.at] || m.at == p.at) {
@@ -90,11 +92,14 @@ func (s *sentence) findPeople() {
 	slices.SortStableFunc(s.people, func(a, b *people) int { return a.First - b.First })
 }
 
+// A noun stands fewer words than this after its number.
+const farthestNoun = 10
+
 // numbered ties a number to what it counts. It returns nil if the model knows that to be no people.
 func (s *sentence) numbered(n count.Number) *people {
 	p := &people{Toll: n.Toll, Words: n.Words, at: n.Head, kind: "number"}
 	for range 3 {
-		if head := s.head(p.at); head > p.at && slices.Contains([]string{"nummod", "det", "amod", "compound"}, s.dep(p.at)) {
+		if head := s.head(p.at); head > p.at && head < n.End+farthestNoun && slices.Contains([]string{"nummod", "det", "amod", "compound"}, s.dep(p.at)) {
 			p.at = head
 		}
 	}
@@ -137,6 +142,31 @@ func (s *sentence) tallyBefore(n count.Number) int {
 	return none
 }
 
+// isWhole is true of the 45 in "12 of the 45 miners" and "of the 45 miners, 12 died", and not in "of the 45 killed".
+func (s *sentence) isWhole(p *people) bool {
+	of := p.First - 1
+	if tag := s.token(of).Tag; tag == "DT" || tag == "PRP$" {
+		of--
+	}
+	if s.word(of) != "of" || of > 0 && s.token(of-1).Tag != "CD" && s.word(of-1) != "out" {
+		return false
+	}
+	for i := p.End; i <= p.at+1; i++ {
+		if s.harm(i) != "" || s.word(i) == "victims" {
+			return of > 0 && s.token(i).Tag == "VBD"
+		}
+	}
+	return true
+}
+
+// wholeOf returns "aides" in "three of his aides", or none.
+func (s *sentence) wholeOf(at int) int {
+	if s.word(at+1) != "of" {
+		return none
+	}
+	return s.child(at, "nmod")
+}
+
 var singulars = setOf("he she him her himself herself who another someone")
 
 func (s *sentence) isOnePerson(entity document.Mention, at int) bool {
@@ -158,80 +188,4 @@ func (s *sentence) isParticipant(at int) bool {
 		return true
 	}
 	return false
-}
-
-// judgePeople says how likely each fate is.
-func (r *report) judgePeople(model *scorer.Model) {
-	for _, s := range r.sentences {
-		for _, p := range s.people {
-			copy(p.chance[:], model.Probabilities(p.fates()))
-		}
-	}
-}
-
-// fates returns the features of each fate. They are the same cues, under the fate's name.
-func (p *people) fates() []scorer.Features {
-	cues := p.cues()
-	candidates := make([]scorer.Features, fates)
-	for i := range candidates {
-		candidates[i] = slices.Clone(cues)
-		for j := range cues {
-			candidates[i][j].ID += uint32(i) * 0x9e3779b9
-		}
-	}
-	return candidates
-}
-
-func (p *people) cues() scorer.Features {
-	s := p.in
-	f := make(scorer.Features, 0, 40)
-	f.Add("kind", p.kind, s.entityType(p.at), yes(p.Count == 0))
-	f.Add("bound", string(p.Bound))
-	f.AddIf(p.tally != "", "tally", p.tally)
-	f.AddIf(p.tally != "", "tally", yes(p.event != nil))
-	f.Add("noun", s.form(p.at), yes(p.kind == "implied"))
-	f.Add("before", s.form(min(p.First, p.at)-1))
-	last := max(p.at, p.End-1)
-	f.Add("after", s.form(last+1))
-	f.Add("after", s.form(last+1), s.form(last+2))
-	f.Add("second after", s.form(last+2))
-	if m := p.event; m != nil {
-		f.Add("victim of", m.label, p.kind)
-		f.Add("victim of", m.word, yes(p.kind == "implied"))
-		f.Add("victim of", m.label, string(m.Factuality), yes(p.Count == 0))
-		f.Add("confidence", m.label, fifth(m.Confidence))
-		f.AddIf(p.kind == "implied", "implied by", s.token(m.at).Tag, m.label, yes(slices.ContainsFunc(m.fillers, func(f filler) bool { return f.role == "victim" })))
-	} else if m := s.nearest[p.at]; m != nil {
-		way, _ := s.path(p.at, m.at)
-		f.Add("near", m.label, way)
-		f.Add("near", m.word, yes(p.kind == "number"))
-		f.Add("near", m.label, string(m.Factuality), m.roleOf(s, s.entity[p.at]), yes(m.counted == nil), p.kind)
-	} else {
-		f.Add("no event", p.kind)
-	}
-	// The second in "a woman and her son" shares the first one's verb.
-	at := p.at
-	for steps := 0; steps < 4 && s.head(at) != none && (s.dep(at) == "conj" || s.dep(at) == "appos") && s.token(s.head(at)).POS != "VERB"; steps++ {
-		f.AddIf(steps == 0, "follows", s.dep(at), p.kind)
-		at = s.head(at)
-	}
-	verb := s.head(at)
-	f.Add("dep", s.dep(at), s.word(s.child(at, "case")))
-	f.Add("governor", s.dep(at), s.form(verb))
-	f.Add("governor", s.form(verb))
-	f.Add("verb", s.form(s.verbAbove(at)))
-	for _, child := range s.children[p.at] {
-		f.AddIf(s.dep(child) != "punct" && s.dep(child) != "nummod", "child", s.form(child))
-	}
-	if verb != none {
-		for _, sibling := range s.children[verb] {
-			f.AddIf(sibling != at, "sibling", s.dep(sibling), s.form(sibling))
-		}
-	}
-	for i := max(p.First-5, 0); i < min(last+7, len(s.words)); i++ {
-		if pos := s.token(i).POS; i != p.at && (pos == "VERB" || pos == "ADJ" || pos == "ADV" || pos == "NOUN") {
-			f.AddValue(0.5, "window", s.words[i], yes(i < p.at))
-		}
-	}
-	return f
 }

@@ -79,13 +79,19 @@ func (r *report) policeTown(s *sentence, m *document.Mention) string {
 // places returns the places that may be the group's, or lie in its country, with their features.
 func (sc scope) places() (places []place, candidates []scorer.Features) {
 	var ties []tie
-	own, commonest := map[string]int{}, 0
+	own, ownCountries, opening, commonest := map[string]int{}, map[string]int{}, map[string]bool{}, 0
 	for _, s := range sc.sentences {
 		for _, p := range s.places[:min(len(s.places), maxCandidates-len(places))] {
 			t := sc.tieOf(s, s.top(p.Words))
 			places, ties = append(places, p), append(ties, t)
 			if t.kind == "own" {
 				own[p.key]++
+			}
+			if t.closest.roleOf(s, p.index) == "place" {
+				ownCountries[p.country()]++
+			}
+			if s.part != "body" {
+				opening[p.country()+s.part], opening[p.key+s.part] = true, true
 			}
 			if p.country() != "" {
 				commonest = max(commonest, sc.countryCounts[p.country()])
@@ -105,6 +111,14 @@ func (sc scope) places() (places []place, candidates []scorer.Features) {
 		f.Add("times", bucket(sc.placeCounts[p.key]), standing)
 		f.Add("own", bucket(own[p.key]), bucket(len(own)))
 		f.Add("country", yes(sc.countryCounts[p.country()] == commonest), yes(p.Place == nil), standing)
+		if p.Place != nil {
+			f.Add("country's roles", bucket(ownCountries[p.country()]), bucket(len(ownCountries)), sc.setting)
+			f.Add("country opens", yes(opening[p.country()+"title"]), yes(opening[p.country()+"lead"]), standing, sc.setting)
+		}
+		f.Add("opens", yes(opening[p.key+"title"]), yes(opening[p.key+"lead"]), standing)
+		if noun := s.head(at); noun != none && s.entity[noun] != none {
+			f.Add("its noun's role", t.closest.roleOf(s, s.entity[noun]), s.entityType(noun))
+		}
 		if role := t.closest.roleOf(s, p.index); role != "" {
 			f.Add("role", role)
 			f.Add("role", role, precision)

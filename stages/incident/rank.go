@@ -29,6 +29,7 @@ func (r *report) contenders() (groups []*group, candidates []scorer.Features) {
 			}
 		}
 		f.Add("rank", bucket(rank))
+		f.Add("rank in its family", yes(slices.ContainsFunc(groups[:rank], func(rival *group) bool { return rival.harmful == g.harmful })), yes(g.harmful))
 		f.Add("larger", bucket(larger))
 		f.Add("length", bucket(len(r.sentences)), bucket(len(g.mentions)))
 		for _, m := range r.mentions[:min(len(r.mentions), 4)] {

@@ -17,6 +17,8 @@ type report struct {
 	opening []string
 	// placeCounts and countryCounts say how often each is mentioned.
 	placeCounts, countryCounts map[string]int
+	// setting is "local" for a document that names places in one country at most, and else "world".
+	setting string
 }
 
 // mention is an event in its sentence.
@@ -74,6 +76,10 @@ func newReport(doc *document.Document, known []string) *report {
 			r.findPlaces(s)
 		}
 		r.sentences, r.mentions = append(r.sentences, s), append(r.mentions, s.mentions...)
+	}
+	r.setting = "local"
+	if len(r.countryCounts)-min(r.countryCounts[""], 1) > 1 {
+		r.setting = "world"
 	}
 	return r
 }

@@ -44,7 +44,7 @@ func newSentence(source *document.Sentence) *sentence {
 	n := len(source.Tokens)
 	s := &sentence{Sentence: source, words: make([]string, n), children: make([][]int, n), entity: slices.Repeat([]int{none}, n)}
 	for i, token := range s.Tokens {
-		s.words[i] = strings.ToLower(token.Text)
+		s.words[i] = strings.ReplaceAll(strings.ToLower(token.Text), "’", "'")
 		if head := s.head(i); head != none && token.Dep != "punct" && len(s.children[head]) < maxChildren {
 			s.children[head] = append(s.children[head], i)
 		}

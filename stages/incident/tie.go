@@ -20,6 +20,8 @@ type scope struct {
 	group     *group
 	mentions  []*mention
 	sentences []*sentence
+	// date is the one that was chosen, once that is done.
+	date string
 }
 
 func (r *report) scopeOf(g *group) scope {
@@ -78,6 +80,8 @@ func (sc scope) addTie(f *scorer.Features, s *sentence, at int, t tie) {
 	f.Add("tie", t.kind, standing)
 	f.Add("part", s.part, standing, t.kind)
 	f.Add("sentence", bucket(s.index), standing)
+	f.Add("setting", sc.setting, t.kind, standing)
+	f.Add("setting", sc.setting, s.part)
 	f.Add("type", sc.group.lead.label)
 	if t.closest.in == s {
 		way, steps := s.path(at, t.closest.at)
@@ -100,8 +104,7 @@ func (sc scope) addTie(f *scorer.Features, s *sentence, at int, t tie) {
 
 // choose returns the likeliest of the candidates that share the likeliest value, or none if the
 // text more likely gives no value. Several mentions of one day or toll so count together.
-func choose[V comparable](model *scorer.Model, candidates []scorer.Features, value func(i int) V, silence float64) int {
-	probabilities := model.Probabilities(candidates)
+func choose[V comparable](probabilities []float64, value func(i int) V, silence float64) int {
 	sums, total, best := map[V]float64{}, 0.0, none
 	for i, p := range probabilities {
 		sums[value(i)] += p

@@ -46,7 +46,8 @@ func Train(lessons []Lesson) *Finder {
 	c.learnFates()
 	c.teach(c.links, sameInSentence, sameIncident)
 	c.teach(c.ranks, isReal, isMain, whichType)
-	c.teach(c.facts, whichDate, whichPlace, whichCountry, howManyKilled)
+	c.teach(c.facts, whichDate, whichPlace, whichCountry)
+	c.teach(c.deaths, howManyKilled)
 	c.teach(c.injuries, howManyInjured)
 	return &c.Finder
 }
@@ -88,7 +89,8 @@ func (c *course) learnFates() {
 		for _, s := range c.reports[i].sentences {
 			for _, p := range s.people {
 				if l.Record == nil {
-					parts[i%folds] = append(parts[i%folds], scorer.Case{Candidates: p.fates(), Right: l.fateOf(p)})
+					fold := len(l.Document.Text) % folds
+					parts[fold] = append(parts[fold], scorer.Case{Candidates: p.fates(), Right: l.fateOf(p)})
 				}
 			}
 		}
@@ -96,8 +98,11 @@ func (c *course) learnFates() {
 	c.models[fateOfPeople] = scorer.Fit(slices.Concat(parts[:]...), settings())
 	for fold := range folds {
 		model := scorer.Fit(slices.Concat(slices.Concat(parts[:fold], parts[fold+1:])...), settings())
-		for i := fold; i < len(c.reports); i += folds {
-			if c.lessons[i].Record == nil {
+		for i, l := range c.lessons {
+			if len(l.Document.Text)%folds != fold {
+				continue
+			}
+			if l.Record == nil {
 				c.reports[i].judgePeople(model)
 			} else {
 				c.reports[i].judgePeople(c.models[fateOfPeople])
@@ -114,20 +119,18 @@ func (c *course) links(l Lesson, r *report) {
 	r.link(func(d decision, part *group, groups []*group, candidates []scorer.Features) int {
 		truthOf := func(g *group) *Truth { truth, _ := l.truthOf(g); return truth }
 		truth := truthOf(part)
-		if truth == nil {
+		if truth == nil && l.eventOf(part.lead) == nil {
 			// What the labels lack is most likely one more mention of its kind, and must not pass for a rival incident.
 			return slices.IndexFunc(groups, func(g *group) bool { return g.lead.Type == part.lead.Type || d == sameInSentence })
 		}
-		if best := slices.IndexFunc(groups, func(g *group) bool { return truthOf(g) == truth }); best != none {
-			c.add(d, candidates, true, func(i int) bool { return truthOf(groups[i]) == truth })
+		// The labels do not tell how events that make no incident belong together.
+		if part.counts() && (truth != nil || slices.ContainsFunc(groups, func(g *group) bool { return truthOf(g) != nil })) {
+			isRight := func(g *group) bool { return truth != nil && truthOf(g) == truth }
+			best := slices.IndexFunc(groups, isRight)
+			c.add(d, candidates, best != none, func(i int) bool { return isRight(groups[i]) })
 			return best
 		}
-		// Whether to join a group that the labels lack cannot be told from them.
-		unlabelled := slices.IndexFunc(groups, func(g *group) bool { return truthOf(g) == nil })
-		if unlabelled == none {
-			c.add(d, candidates, false, nil)
-		}
-		return unlabelled
+		return none
 	})
 }
 
@@ -165,6 +168,9 @@ func (l Lesson) described(r *report, visit func(scope, *Truth)) {
 			visit(r.scopeOf(g), l.Record)
 		} else if matched[g] != nil {
 			visit(r.scopeOf(g), matched[g])
+			if g.main && len(r.sentences) > 2 {
+				visit(r.scopeOf(g), matched[g]) // or the many records on local shootings would drown the other news
+			}
 		}
 	}
 }
@@ -173,8 +179,12 @@ func (c *course) facts(l Lesson, r *report) {
 	c.markMain(r)
 	l.described(r, func(sc scope, truth *Truth) {
 		dates, candidates := sc.dates()
+		day := truth.Date
+		if i := slices.IndexFunc(dates, func(d date) bool { return overlap(d.in.SpanOf(d.Words), truth.Time) }); i >= 0 {
+			day = dates[i].text
+		}
 		c.add(whichDate, candidates, truth.Date != "" || truth.Time.End > 0, func(i int) bool {
-			return dates[i].text == truth.Date || overlap(dates[i].in.SpanOf(dates[i].Words), truth.Time)
+			return dates[i].text == day
 		})
 		places, candidates := sc.places()
 		if len(truth.Places) > 0 || !truth.Sketchy {
@@ -189,12 +199,21 @@ func (c *course) facts(l Lesson, r *report) {
 			isRight := func(p place) bool { return p.country() == truth.Country }
 			c.add(whichCountry, candidates, slices.ContainsFunc(places, isRight), func(i int) bool { return isRight(places[i]) })
 		}
+	})
+}
+
+func (c *course) deaths(l Lesson, r *report) {
+	l.described(r, func(sc scope, truth *Truth) {
+		sc.date = c.date(sc).text
 		c.addToll(l, sc, killed, nil, truth.Killed)
 	})
 }
 
 func (c *course) injuries(l Lesson, r *report) {
-	l.described(r, func(sc scope, truth *Truth) { c.addToll(l, sc, injured, c.toll(sc, killed, nil), truth.Injured) })
+	l.described(r, func(sc scope, truth *Truth) {
+		sc.date = c.date(sc).text
+		c.addToll(l, sc, injured, c.toll(sc, killed, nil), truth.Injured)
+	})
 }
 
 func (c *course) addToll(l Lesson, sc scope, wanted fate, dead *figure, truth *document.Toll) {

@@ -51,6 +51,10 @@ var incidentCases = []struct {
 		[]string{"Disaster main date=2024-06-10 place=Padang killed=14", "Disaster date=2004 killed=170000"}},
 	{"Police arrested Ana Silva in Porto on Monday. Police also arrested Rui Costa in Lisbon on Tuesday.",
 		[]string{"Arrest date=2024-06-10 place=Porto", "Arrest date=2024-06-11 place=Lisbon"}},
+	{"Three soldiers and two civilians were killed by a bomb in Kunduz on Monday.", []string{"Attack killed=5"}},
+	{"A mine collapsed in Shanxi on Monday. Of the 45 miners underground, 12 died.", []string{"Disaster killed=12"}},
+	{"An airstrike killed two people in Kharkiv on Monday. Another airstrike injured six in Odesa.",
+		[]string{"Attack place=Kharkiv killed=2 injured=", "Attack place=Odesa killed= injured=6"}},
 	{"Rebels may attack Kidal on Friday.", nil},
 }
 

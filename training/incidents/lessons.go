@@ -10,7 +10,10 @@ import (
 	"factmill/training/labels"
 )
 
-// Lessons analyses the labelled training documents, and the shootings that supervise from a distance.
+// An invented report counts so many times, as it is the only example of its kind.
+const reportWeight = 3
+
+// Lessons analyses the labelled training documents, the shootings that supervise from a distance, and the invented reports.
 func Lessons(dir string, analyse Analyse) ([]incident.Lesson, error) {
 	labelled, err := labels.Load(dir, labels.Train)
 	if err != nil {
@@ -27,6 +30,10 @@ func Lessons(dir string, analyse Analyse) ([]incident.Lesson, error) {
 	for _, a := range articles {
 		docs = append(docs, a.Document())
 	}
+	reports := readReports()
+	for _, r := range reports {
+		docs = append(docs, r.document())
+	}
 	if err := analyse(docs); err != nil {
 		return nil, err
 	}
@@ -38,6 +45,9 @@ func Lessons(dir string, analyse Analyse) ([]incident.Lesson, error) {
 		lessons = append(lessons, incident.Lesson{Document: docs[len(labelled)+i], Record: &incident.Truth{
 			Date: a.Gold.Date, Places: a.Gold.Towns(), Killed: &document.Toll{Count: a.Gold.Killed}, Injured: &document.Toll{Count: a.Gold.Injured},
 		}})
+	}
+	for i, r := range reports {
+		lessons = append(lessons, slices.Repeat([]incident.Lesson{r.lesson(docs[len(labelled)+len(articles)+i])}, reportWeight)...)
 	}
 	return lessons, nil
 }
