@@ -13,18 +13,20 @@ import (
 
 	kafkago "github.com/segmentio/kafka-go"
 
+	"factmill/config"
 	"factmill/deploy/local/servertest"
 	"factmill/incidents"
 	"factmill/ingest/kafka"
 	"factmill/ingest/selection"
 	"factmill/sinks/deadletter"
+	"factmill/sinks/elastic"
 	"factmill/sinks/topic"
 )
 
 // compacted returns what a topic will hold after its compaction, and counts its messages.
 func (f *fixture) compacted(topic string) (values map[string]string, messages int) {
 	f.t.Helper()
-	cluster, err := kafka.NewCluster(f.config.Kafka)
+	cluster, err := kafka.NewCluster(config.Kafka{Brokers: []string{f.broker.Addr.String()}})
 	servertest.Must(f.t, err)
 	defer cluster.Close()
 	values = map[string]string{}
@@ -172,6 +174,9 @@ func TestDocumentsKeepTheirKeysInANewGeneration(t *testing.T) {
 	f.deliver(101, edit) // Kafka no longer has the first version, which named no site.
 	f.promote("2")
 	f.left("")
-	f.erase(selection.Selection{Topics: []string{format1Topic}, Before: time.Now()}, 19, 0)
+	servertest.Must(t, f.open().Drop(t.Context(), "1"))
+	eraser := Eraser{Config: f.config, Indices: f.open(), Selection: selection.Selection{Before: time.Now()}}
+	servertest.Must(t, eraser.Documents(t.Context(), func(elastic.Match) {}))
+	f.expectDocuments("documents")
 	f.expectMirrored("after erasing all")
 }

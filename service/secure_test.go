@@ -158,4 +158,14 @@ func TestTLSWithSASLAndPermissions(t *testing.T) {
 	if got := f.letters(); len(got) != len(mechanisms) {
 		t.Errorf("letters: %v", got)
 	}
+
+	f.config.Output.Topic = f.broker.Reserve()
+	f.awaitCheck(f.config, "it takes Write on that topic, and Create")
+	f.broker.Create(f.config.Output.Topic, 1)
+	f.allow(kafkago.ACLOperationTypeWrite, kafkago.ResourceTypeTopic, f.config.Output.Topic)
+	f.awaitCheck(f.config, "")
+	f.run(Job{Reanalysis: &Reanalysis{}}, Counts{Indexed: len(mechanisms)})
+	if values, _ := f.compacted(f.config.Output.Topic); len(values) != len(mechanisms) {
+		t.Errorf("the output topic holds %v", values)
+	}
 }
