@@ -27,6 +27,7 @@ func commands(a *app) []*cobra.Command {
 		newDeleteCommand(a),
 		newGenerationsCommand(a),
 		newExtractCommand(a),
+		newWatchesCommand(a),
 		newRelationsCommand(a),
 		newReviewCommand(a),
 		newTrainCommand(a),
