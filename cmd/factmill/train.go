@@ -14,11 +14,14 @@ import (
 	"factmill/adapt"
 	"factmill/ingest/files"
 	"factmill/models/da4jie"
+	"factmill/models/joint"
 	"factmill/models/labelled"
 	"factmill/models/tensor"
+	"factmill/models/weights"
 	"factmill/training/corpus"
 	"factmill/training/labels"
 	"factmill/training/recipe"
+	"factmill/training/score"
 	"factmill/training/train"
 )
 
@@ -79,7 +82,11 @@ func (a *app) train(cmd *cobra.Command, paths []string, flags trainFlags) error 
 	}
 	if run.IsTaught() && flags.teacher == "" {
 		run.Teacher.Dir = filepath.Join(flags.out, recipe.Large)
-		if err := a.train(cmd, nil, trainFlags{out: run.Teacher.Dir, recipe: recipe.Large, corpora: flags.corpora, seed: flags.seed, threads: flags.threads}); err != nil {
+		teacher := trainFlags{out: run.Teacher.Dir, recipe: recipe.Large, corpora: flags.corpora, seed: flags.seed, threads: flags.threads}
+		if suffix, named := strings.CutPrefix(flags.version, recipe.Base); named {
+			teacher.version = recipe.Large + suffix
+		}
+		if err := a.train(cmd, nil, teacher); err != nil {
 			return err
 		}
 	}
@@ -93,7 +100,28 @@ func (a *app) train(cmd *cobra.Command, paths []string, flags trainFlags) error 
 		run.LeastSteps = train.DefaultLeastSteps
 	}
 	run.From, run.EncoderDir, run.Progress = a.config.Model.Dir, a.config.Model.Encoder, cmd.ErrOrStderr()
-	return run.Run(cmd.Context())
+	if err := run.Run(cmd.Context()); err != nil || flags.corpora == "" || flags.settings != "" {
+		return err
+	}
+	return calibrate(cmd, run, flags.corpora)
+}
+
+// calibrate is the recipe's last step.
+func calibrate(cmd *cobra.Command, run train.Joint, corpora string) error {
+	examples, err := recipe.Dev(corpora, recipe.Calibrating)
+	if err != nil {
+		return err
+	}
+	model, err := joint.Load(run.Out, run.EncoderDir, run.Device)
+	if err != nil {
+		return err
+	}
+	defer model.Close()
+	evaluation := score.Evaluation{Calibrate: true, Out: cmd.ErrOrStderr(), Progress: cmd.ErrOrStderr()}
+	if err := evaluation.Run(cmd.Context(), model, []score.Set{{Name: recipe.Calibrating, Examples: examples}}); err != nil {
+		return err
+	}
+	return weights.WriteManifest(run.Out, model.Manifest)
 }
 
 func addThreadsFlag(cmd *cobra.Command, threads *int) {

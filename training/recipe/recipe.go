@@ -14,14 +14,13 @@ import (
 
 	"factmill/models/labelled"
 	"factmill/training/corpus"
-	"factmill/training/labels"
 	"factmill/training/sentences"
 )
 
 // Names lists the corpora that Load knows.
 var Names = []string{
 	"ud-ewt", "wikievents", "m2e2", "maven", "geneva", "propbank", "redocred", "re3d",
-	"worldwide", "uner-ewt", "btc", "wnut17", "uds", "uw", "wikievents-unsaid", "sentences", "judged", "real", "real-first",
+	"worldwide", "uner-ewt", "btc", "wnut17", "uds", "uw", "wikievents-unsaid", "sentences", "judged", "real", "real-first", "world-news",
 }
 
 type source struct {
@@ -50,6 +49,7 @@ var sources = map[string]source{
 	"wikievents-unsaid": {"wikievents", readWikiEventsUnsaid, false},
 	"real":              {"raw", readReal, true},
 	"real-first":        {"raw", readFirstDraw, false},
+	"world-news":        {"raw", readWorldNews, false},
 	"judged":            {"", readJudged, false},
 	"sentences":         {"", readSentences, true},
 }
@@ -151,24 +151,4 @@ func readSentences(string) (s splits, err error) {
 func readJudged(string) (s splits, err error) {
 	s.train, err = sentences.Judged()
 	return s, err
-}
-
-// readReal reads our labels on real text. Their corpora lie beside folder.
-func readReal(folder string) (s splits, err error) {
-	for split, examples := range map[string]*[]labelled.Example{labels.Train: &s.train, labels.Dev: &s.dev, labels.WorldNews: &s.heldOut} {
-		docs, err := labels.Load(filepath.Dir(folder), split)
-		if err != nil {
-			return s, err
-		}
-		*examples = labels.Examples(docs)
-	}
-	return s, nil
-}
-
-// firstDraw is how many documents were labelled first. Those after them lean further to the rare types.
-const firstDraw = 2864
-
-func readFirstDraw(folder string) (splits, error) {
-	docs, err := labels.Load(filepath.Dir(folder), labels.Train)
-	return splits{train: labels.Examples(docs[:min(len(docs), firstDraw)])}, err
 }

@@ -25,3 +25,6 @@ func Settings(model string) ([]byte, error) {
 
 // Scored names the dev splits that docs/evaluation.md reports. "a+b" is two taken as one.
 var Scored = []string{"real", "ud-ewt", "wikievents", "wikievents-unsaid", "m2e2", "re3d+redocred", "uner-ewt", "wnut17", "uw"}
+
+// Calibrating names the split that confidences and thresholds are fitted to. It is fully labelled, and none of the Scored.
+const Calibrating = "world-news"
