@@ -39,6 +39,7 @@ func TestIndicesFromSetupToDrop(t *testing.T) {
 	}
 
 	expect("delete --id wire", "no indices under the prefix")
+	expect("reanalyse", "no indices under the prefix")
 	expect("setup --export -", `"type":"dashboard"`)
 	expect("setup", "is ready. The dashboard is at "+kibana.URL)
 	stories.Index(t, cluster)
@@ -50,6 +51,7 @@ func TestIndicesFromSetupToDrop(t *testing.T) {
 	expect("delete --older-than 30d", "Erased 1 document.")
 	expect("delete --site wire.example --site reprint.example", "Erased 2 documents.")
 	expect("generations promote 2", "generations there: 1")
+	expect("reanalyse --generation 2", "generations there: 1")
 	expect("setup --generation 2", "Generation 2")
 	expect("generations promote 2", "It got 3 deletions and 10 documents from generation 1.")
 	expect("generations drop 1", "Dropped")

@@ -11,6 +11,7 @@ import (
 
 	"factmill/pipeline"
 	"factmill/service"
+	"factmill/sinks/elastic"
 )
 
 func newReanalyseCommand(a *app) *cobra.Command {
@@ -25,7 +26,10 @@ text, and replace their facts. It needs none of their records in Kafka.
 It can run beside the service: a document that is edited or erased meanwhile is
 left alone. It sends no alerts. If it is interrupted, the same command resumes.`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
+		RunE: a.withIndices(func(cmd *cobra.Command, _ []string, indices *elastic.Indices) error {
+			if err := indices.CheckExists(cmd.Context()); err != nil {
+				return err
+			}
 			p, err := pipeline.Open(a.config)
 			if err != nil {
 				return err
@@ -44,7 +48,7 @@ left alone. It sends no alerts. If it is interrupted, the same command resumes.`
 				err = fmt.Errorf("%s failed, and kept the stored text: the log has the cause of each", counted(failed, "document"))
 			}
 			return err
-		},
+		}),
 	}
 	cmd.Flags().BoolVar(&job.Restart, "restart", false, "start with the first document, however far an earlier run got")
 	addSettingFlag(cmd, "generation", "search.generation", "work on the index generation `NAME` instead of the live one")

@@ -3,6 +3,8 @@ package main
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -90,12 +92,16 @@ func (a *app) rehearseOnFiles(cmd *cobra.Command, paths []string, show func([]al
 	if err := alert.CheckTypes(cfg.Watches, p.Model().Schema()); err != nil {
 		return err
 	}
-	var reports []incidents.Report
+	latest := map[string][]incidents.Report{}
 	err = p.Analyse(cmd.Context(), source.Documents, func(doc *document.Document) error {
-		reports = append(reports, incidents.ReportsOf(doc)...)
+		latest[doc.Identity()] = incidents.ReportsOf(doc)
 		return nil
 	})
 	if err == nil || errors.Is(err, pipeline.ErrIncomplete) {
+		var reports []incidents.Report
+		for _, identity := range slices.Sorted(maps.Keys(latest)) {
+			reports = append(reports, latest[identity]...)
+		}
 		show(alert.NewRehearsal(cfg.Watches).Reports(matcher, reports))
 	}
 	return err

@@ -2,7 +2,6 @@ package elastic
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -131,12 +130,9 @@ func (x *Indices) visit(ctx context.Context, s selection.Selection, erase bool, 
 	if err := s.Validate(); err != nil {
 		return err
 	}
-	c, err := x.catalogOrFailFast(ctx)
+	c, err := x.filledCatalog(ctx)
 	if err != nil {
 		return err
-	}
-	if len(c.generations()) == 0 {
-		return fmt.Errorf("%s has no indices under the prefix %q: check search.addresses and search.prefix", x.client.server, c.prefix)
 	}
 	matcher, reported := s.Matcher(), map[string]bool{}
 	for _, g := range c.generations() {

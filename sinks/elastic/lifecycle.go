@@ -198,3 +198,21 @@ func (x *Indices) usable(ctx context.Context, c catalog, g generation) (map[kind
 	mapped, _, err := x.mapped(ctx, g)
 	return mapped, err
 }
+
+// filledCatalog is catalogOrFailFast for a command that has no work without indices.
+func (x *Indices) filledCatalog(ctx context.Context) (catalog, error) {
+	c, err := x.catalogOrFailFast(ctx)
+	if err == nil && len(c.generations()) == 0 {
+		err = fmt.Errorf("%s has no indices under the prefix %q: check search.addresses and search.prefix", x.client.server, c.prefix)
+	}
+	return c, err
+}
+
+// CheckExists fails unless the configured generation, or else the live one, is there.
+func (x *Indices) CheckExists(ctx context.Context) error {
+	c, err := x.filledCatalog(ctx)
+	if err == nil && x.search.Generation != "" {
+		_, err = c.named(x.search.Generation)
+	}
+	return err
+}
