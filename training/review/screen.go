@@ -168,7 +168,11 @@ func (s *Session) links(width int) []line {
 	quote := func(words document.Words) string { return "“" + shorten(sheet.text(words), longestWord) + "”" }
 	var near, far []line
 	add := func(pieces []piece, ends ...document.Words) {
-		lines, _ := flow(width, pieces, 0)
+		const indent = "    "
+		lines, _ := flow(width-len(indent), pieces, 0)
+		for i := 1; i < len(lines); i++ {
+			lines[i] = slices.Insert(lines[i], 0, piece{indent, plain})
+		}
 		if slices.ContainsFunc(ends, sheet.cursor.Overlaps) {
 			near = append(near, lines...)
 		} else {

@@ -114,3 +114,27 @@ func TestAnotherSchemaReplacesTheLabels(t *testing.T) {
 		}
 	}
 }
+
+func TestALabelInAnotherCaseIsRefused(t *testing.T) {
+	if err := runOn(t, "Rebels {attacked/attack} the town.").Run(t.Context()); err == nil || !strings.Contains(err.Error(), `"attack" differs from "Attack"`) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAPhraseWithoutATypeGivesItsRoleToItsHead(t *testing.T) {
+	const line = `{"tokens": ["Police", "helped", "the", "young", "soldiers", "from", "Porto"], "event_mentions": [{"event_type": "Help", ` +
+		`"trigger": {"start": 1, "end": 2}, "arguments": [{"role": "helped", "start": 2, "end": 7}]}]}`
+	run := runOn(t)
+	examples, err := corpus.ReadOneIE(strings.NewReader(line), "file")
+	if err != nil || run.Add("file", examples, 1) != nil {
+		t.Fatal(err)
+	}
+	data, rehearsal, err := run.meetParent(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer rehearsal.parent.Close()
+	if got := data["file"][0].Entities; len(got) != 1 || got[0].First != 4 || got[0].End != 5 || !got[0].Unsure {
+		t.Errorf("the argument became %+v", got)
+	}
+}
