@@ -18,6 +18,7 @@ setup:
 
 demo: build
 	@bin/factmill extract --format text samples/news.jsonl samples/forum.jsonl
+	@bin/factmill incidents samples/week.jsonl
 
 test: lint build
 	@deploy/toolchain/browser.sh

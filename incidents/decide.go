@@ -13,8 +13,9 @@ type Decision struct {
 	Absorbed []string
 }
 
-// leastChance is how likely two profiles must be to be one incident's.
-const leastChance = 0.5
+// A report joins an incident at leastChance, which is under a half as training has more lookalikes than news does.
+// Two incidents need leastToUnite, as each new report gives them another try, and nothing parts them again.
+const leastChance, leastToUnite = 0.4, 0.7
 
 // Decide places a report's Profile among the candidates that a store found. Of incidents that unite, the one with the
 // most reports keeps its id. It takes a stored incident's profile too, as when two replicas have each started
@@ -25,11 +26,14 @@ func (m *Matcher) Decide(p *Profile, candidates []*Profile) Decision {
 	joined, whole := make([]bool, len(candidates)), p
 	for {
 		best, surest := -1, leastChance
+		if whole.Size > 1 {
+			surest = leastToUnite
+		}
 		for i, c := range candidates {
 			if joined[i] {
 				continue
 			}
-			if chance := m.Chance(whole, c); chance > surest {
+			if chance := m.chance(whole, c); chance > surest {
 				best, surest = i, chance
 			}
 		}

@@ -81,8 +81,11 @@ func isConsequence(eventType string) bool {
 
 // family is shared by the types under which reports may tell of one incident.
 func family(eventType string) string {
-	if isConsequence(eventType) || eventType == "Attack" || eventType == "Disaster" || eventType == "Outbreak" {
+	if isConsequence(eventType) || eventType == "Attack" || eventType == "Disaster" || eventType == "Outbreak" || eventType == "Execute" {
 		return "harm"
+	}
+	if eventType == "Agree" { // to buy
+		return "Transaction"
 	}
 	return eventType
 }

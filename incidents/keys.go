@@ -73,7 +73,7 @@ func (m *Matcher) rarest(b bag, n int) (hashes []uint32) {
 	}
 	all := make([]weighted, len(b))
 	for i, t := range b {
-		rarity := m.rarity(t.Hash)
+		rarity := m.vocabulary.rarity(t.Hash)
 		all[i] = weighted{t.Hash, float32(t.Weight) * rarity * rarity}
 	}
 	slices.SortStableFunc(all, func(a, b weighted) int { return cmp.Compare(b.weight, a.weight) })

@@ -1,44 +1,96 @@
 package incidents
 
-import "math"
+import (
+	"bytes"
+	_ "embed" // for the weights
+	"encoding/binary"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"factmill/models/scorer"
+)
 
 // Matcher tells which reports are of one incident. It is safe for concurrent use.
-type Matcher struct{}
-
-// Shipped returns the Matcher that the program holds.
-func Shipped() (*Matcher, error) { return &Matcher{}, nil }
-
-func (m *Matcher) rarity(uint32) float32 { return 1 }
-
-// Chance returns how likely two profiles are to be one incident's: the share of their pairs of reports
-// that agree in kind, time and place, if their wording is at all alike.
-func (m *Matcher) Chance(p, q *Profile) float64 {
-	agreeing := 0
-	for _, a := range p.Outlines {
-		for _, b := range q.Outlines {
-			apart := a.Dated.First != 0 && b.Dated.First != 0 && (a.Dated.First > b.Dated.Last || b.Dated.First > a.Dated.Last)
-			differ := func(x, y string) bool { return x != "" && y != "" && x != y }
-			if a.Document != b.Document && family(a.Type) == family(b.Type) && !apart &&
-				!differ(a.Place.Country, b.Place.Country) && !differ(a.Place.Town, b.Place.Town) {
-				agreeing++
-			}
-		}
-	}
-	return float64(agreeing) / float64(len(p.Outlines)*len(q.Outlines)) * min(1, 2*cosine(p.Sketch.Words, q.Sketch.Words))
+type Matcher struct {
+	vocabulary vocabulary
+	// models differ only in their seeds. Their mean is steadier than any one.
+	models [3]*scorer.Model
+	// teacher, in training, answers in the model's place.
+	teacher func(p, q *Profile) float64
 }
 
-func cosine(a, b bag) float64 {
-	var product, left, right float64
-	for _, s := range a {
-		left += float64(s.Weight) * float64(s.Weight)
-		for _, t := range b {
-			if s.Hash == t.Hash {
-				product += float64(s.Weight) * float64(t.Weight)
-			}
+// chance is how likely two profiles are to be one incident's.
+func (m *Matcher) chance(p, q *Profile) float64 {
+	switch {
+	case family(p.Outlines[0].Type) != family(q.Outlines[0].Type):
+		return 0
+	case m.teacher != nil:
+		return m.teacher(p, q)
+	case daysApart(p, q) || townsApart(p, q):
+		return 0
+	}
+	features, sum := m.compare(p, q), 0.0
+	for i, model := range m.models {
+		chance := model.Probability(features)
+		if i == 0 && chance < 0.01 { // as for most candidates
+			return chance
+		}
+		sum += chance
+	}
+	if m.vocabulary.strangers(p, q) {
+		return 0
+	}
+	return sum / float64(len(m.models))
+}
+
+// magic starts a file of weights, and has its format. Then come the vocabulary's
+// terms and each scorer, every part after its length in four bytes, little-endian.
+const magic = "factmill merging 1\n"
+
+//go:embed weights.bin
+var shipped []byte
+
+// Shipped returns the Matcher with the weights that `factmill train merging` makes.
+var Shipped = sync.OnceValues(func() (*Matcher, error) { return Decode(shipped) })
+
+// Encode returns the stored form.
+func (m *Matcher) Encode() []byte {
+	data := []byte(magic)
+	add := func(part []byte) { data = append(binary.LittleEndian.AppendUint32(data, uint32(len(part))), part...) }
+	var terms []term
+	for _, hash := range slices.Sorted(maps.Keys(m.vocabulary)) {
+		terms = append(terms, term{hash, m.vocabulary[hash]})
+	}
+	add(encodeTerms(terms))
+	for _, model := range m.models {
+		add(model.Encode())
+	}
+	return data
+}
+
+// Decode reads what Encode wrote.
+func Decode(data []byte) (m *Matcher, err error) {
+	data, ok := bytes.CutPrefix(data, []byte(magic))
+	var parts [][]byte
+	for ok && len(data) >= 4 {
+		end := 4 + int(binary.LittleEndian.Uint32(data))
+		if ok = end <= len(data); ok {
+			parts, data = append(parts, data[4:end]), data[end:]
 		}
 	}
-	for _, t := range b {
-		right += float64(t.Weight) * float64(t.Weight)
+	if m = (&Matcher{vocabulary: vocabulary{}}); !ok || len(parts) != 1+len(m.models) {
+		return nil, fmt.Errorf("not a whole file of weights in the format %q", strings.TrimSpace(magic))
 	}
-	return product / max(math.Sqrt(left*right), 1)
+	for _, t := range decodeTerms(parts[0]) {
+		m.vocabulary[t.Hash] = t.Weight
+	}
+	for i, part := range parts[1:] {
+		if m.models[i], err = scorer.Decode(part); err != nil {
+			return nil, err
+		}
+	}
+	return m, nil
 }

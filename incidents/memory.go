@@ -37,14 +37,17 @@ func NewMemory(m *Matcher) *Memory {
 	return &Memory{m, map[string]*held{}, map[string]*held{}, map[string][]*Report{}, map[string]string{}, map[string]*shelf{}}
 }
 
-// Merge returns the incidents of some reports, taken by the time of their publication, so that their order does not matter.
-func (m *Matcher) Merge(reports []Report) []Incident {
+// Merge returns the incidents of some reports, whose order does not matter.
+func (m *Matcher) Merge(reports []Report) []Incident { return m.Sorted(reports).Incidents() }
+
+// Sorted returns a store that was given the main reports first, and each kind by the time of its publication.
+func (m *Matcher) Sorted(reports []Report) *Memory {
 	all, store := pointers(reports), NewMemory(m)
 	slices.SortFunc(all, inOrder)
 	for _, r := range all {
 		store.Add(*r)
 	}
-	return store.Incidents()
+	return store
 }
 
 // Add places a report. To replace a document's reports, Remove them first.

@@ -76,7 +76,9 @@ func outlineOf(r *Report) outline {
 		o.Dated = days{dayOf(start), dayOf(end) - 1}
 	}
 	for _, name := range r.Names {
-		o.Parties = append(o.Parties, hashOf(NameKey(name.Name)))
+		if name.Type == "PER" || family(r.Type) != "harm" { // an army or a police force is party to many
+			o.Parties = append(o.Parties, hashOf(NameKey(name.Name)))
+		}
 	}
 	return o
 }
@@ -117,13 +119,14 @@ func (p *Profile) with(other *Profile) *Profile {
 		if main {
 			both = *p
 		}
-		both.Size = p.Size + other.Size
+		both.ID, both.Size = p.ID, p.Size+other.Size
 		return &both
 	}
 	var sum sketchSum
 	sum.add(&p.Sketch, float64(len(p.Outlines)))
 	sum.add(&other.Sketch, float64(len(other.Outlines)))
-	return &Profile{Size: p.Size + other.Size, Outlines: spread(slices.Concat(p.Outlines, other.Outlines), mostOutlines), Sketch: sum.sketch()}
+	outlines := spread(slices.Concat(p.Outlines, other.Outlines), mostOutlines)
+	return &Profile{ID: p.ID, Size: p.Size + other.Size, Outlines: outlines, Sketch: sum.sketch()}
 }
 
 // spread returns at most n items at even steps, with the first and the last.

@@ -91,7 +91,7 @@ func (r *Report) NewID() string {
 	for _, s := range r.Sentences {
 		parts = append(parts, s.Text)
 	}
-	return document.Hash(parts...)[:20]
+	return "i" + document.Hash(parts...)[:19] // the letter keeps a spreadsheet from reading a number
 }
 
 // detached copies the strings that may be slices of a document's whole text.

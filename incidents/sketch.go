@@ -18,17 +18,20 @@ type Sketch struct {
 	// Words and Names are those of the sentences that mention the incident.
 	Words bag `json:"words,omitempty"`
 	Names bag `json:"names,omitempty"`
-	// Text, People and Places are those of the whole document.
+	// The rest are those of the whole document.
 	Text   bag `json:"text,omitempty"`
 	People bag `json:"people,omitempty"`
 	Places bag `json:"places,omitempty"`
+	// Figures has its ages, hours, magnitudes and sums, each with the word after it, and Days its weekdays.
+	Figures bag `json:"figures,omitempty"`
+	Days    bag `json:"days,omitempty"`
 }
 
 // bagSizes has the most terms in each of a sketch's bags.
-var bagSizes = [...]int{64, 24, 160, 24, 16}
+var bagSizes = [...]int{64, 24, 160, 24, 16, 16, 2}
 
 func (s *Sketch) bags() [len(bagSizes)]*bag {
-	return [...]*bag{&s.Words, &s.Names, &s.Text, &s.People, &s.Places}
+	return [...]*bag{&s.Words, &s.Names, &s.Text, &s.People, &s.Places, &s.Figures, &s.Days}
 }
 
 // bag is sorted by hash. Its heaviest term has a weight of 255.
@@ -39,18 +42,36 @@ type term struct {
 	Weight uint8
 }
 
+func (b bag) has(hash uint32) bool {
+	return slices.ContainsFunc(b, func(t term) bool { return t.Hash == hash })
+}
+
 func (b bag) MarshalText() ([]byte, error) {
-	data, err := binary.Append(nil, binary.LittleEndian, []term(b))
-	return base64.StdEncoding.AppendEncode(nil, data), err
+	return base64.StdEncoding.AppendEncode(nil, encodeTerms(b)), nil
 }
 
 func (b *bag) UnmarshalText(text []byte) error {
 	data, err := base64.StdEncoding.AppendDecode(nil, text)
-	*b = make(bag, 0, len(data)/5)
-	for ; len(data) >= 5; data = data[5:] {
-		*b = append(*b, term{binary.LittleEndian.Uint32(data), data[4]})
-	}
+	*b = decodeTerms(data)
 	return err
+}
+
+const termSize = 5
+
+func encodeTerms(terms []term) []byte {
+	data := make([]byte, 0, termSize*len(terms))
+	for _, t := range terms {
+		data = append(binary.LittleEndian.AppendUint32(data, t.Hash), t.Weight)
+	}
+	return data
+}
+
+func decodeTerms(data []byte) []term {
+	terms := make([]term, 0, len(data)/termSize)
+	for ; len(data) >= termSize; data = data[termSize:] {
+		terms = append(terms, term{binary.LittleEndian.Uint32(data), data[4]})
+	}
+	return terms
 }
 
 // weights is a bag in the making.
@@ -92,9 +113,15 @@ const (
 func prominence(sentence int) float64 { return 1 / (1 + float64(sentence)/8) }
 
 func sketchOfDocument(doc *document.Document) Sketch {
-	text, people, places := weights{}, weights{}, weights{}
+	text, people, places, figures, days := weights{}, weights{}, weights{}, weights{}, weights{}
 	for i, s := range doc.Sentences[:min(len(doc.Sentences), mostSentences)] {
 		text.addWords(s, prominence(i))
+		figures.addFigures(s, prominence(i))
+		for _, token := range s.Tokens {
+			if slices.Contains(weekdays, token.Text) {
+				days[hashOf(token.Text)] += prominence(4 * i)
+			}
+		}
 		for _, m := range s.Mentions {
 			switch m.Type {
 			case "PER":
@@ -104,7 +131,34 @@ func sketchOfDocument(doc *document.Document) Sketch {
 			}
 		}
 	}
-	return Sketch{Text: text.bag(bagSizes[2], damping), People: people.bag(bagSizes[3], damping), Places: places.bag(bagSizes[4], damping)}
+	return Sketch{
+		Text: text.bag(bagSizes[2], damping), People: people.bag(bagSizes[3], damping), Places: places.bag(bagSizes[4], damping),
+		Figures: figures.bag(bagSizes[5], damping), Days: days.bag(bagSizes[6], 1),
+	}
+}
+
+var weekdays = strings.Fields("Monday Tuesday Wednesday Thursday Friday Saturday Sunday")
+
+// addFigures adds the numbers that are written in digits. "17-year-old" and "Silva, 17," are one age.
+func (w weights) addFigures(s *document.Sentence, weight float64) {
+	for i, token := range s.Tokens {
+		if token.Text == "" || token.Text[0] < '0' || token.Text[0] > '9' {
+			continue
+		}
+		number, unit, _ := strings.Cut(token.Text, "-")
+		for _, next := range s.Tokens[i+1 : min(i+3, len(s.Tokens))] {
+			if unit == "" && next.Text != "-" {
+				unit = next.Text
+			}
+		}
+		switch unit = strings.ToLower(unit); {
+		case strings.ContainsAny(number, ".:"):
+			unit = ""
+		case strings.HasPrefix(unit, "year"), i > 1 && s.Tokens[i-1].Text == "," && len(number) <= 2:
+			unit = "year"
+		}
+		w[hashOf(number+" "+stem(unit))] += weight
+	}
 }
 
 // about adds the wording of one incident to its document's sketch.
@@ -145,6 +199,15 @@ func (w weights) addName(s *document.Sentence, m document.Mention, weight float6
 	if space := strings.LastIndexByte(name, ' '); m.Type == "PER" && space > 0 {
 		w[hashOf(NameKey(name[space+1:]))] += weight
 	}
+}
+
+// termsOf returns those that a name gives to any bag.
+func termsOf(name string) []uint32 {
+	terms := []uint32{hashOf(NameKey(name))}
+	for word := range strings.FieldsSeq(spelling.Key(name)) {
+		terms = append(terms, hashOf(stem(word)))
+	}
+	return terms
 }
 
 // stem cuts a word to what its forms share.

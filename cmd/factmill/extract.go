@@ -54,21 +54,25 @@ func (a *app) extract(cmd *cobra.Command, paths []string, out output) error {
 		return err
 	}
 	defer p.Close()
-	if len(paths) == 0 && isTerminal(cmd.InOrStdin()) {
+	// Progress would break into results on the same screen, which show progress anyway.
+	return errors.Join(analyse(cmd, p, source, isRegularFile(cmd.OutOrStdout()), out.write), out.close())
+}
+
+// analyse passes each of a source's documents to use, and may count them on a terminal.
+func analyse(cmd *cobra.Command, p *pipeline.Pipeline, source files.Source, showProgress bool, use func(*document.Document) error) error {
+	if len(cmd.Flags().Args()) == 0 && isTerminal(cmd.InOrStdin()) {
 		slog.Info("reading standard input: type some text and end it with Ctrl-D")
 	}
-	// Progress would break into results on the same screen, which show progress anyway.
 	progress := progressbar.NewOptions(-1, progressbar.OptionSetWriter(cmd.ErrOrStderr()),
-		progressbar.OptionSetVisibility(isTerminal(cmd.ErrOrStderr()) && isRegularFile(cmd.OutOrStdout())),
+		progressbar.OptionSetVisibility(isTerminal(cmd.ErrOrStderr()) && showProgress),
 		progressbar.OptionSetDescription("documents"), progressbar.OptionShowCount(),
 		progressbar.OptionThrottle(200*time.Millisecond), progressbar.OptionClearOnFinish())
 	defer func() { _ = progress.Finish() }()
 
-	err = p.Analyse(cmd.Context(), source.Documents, func(doc *document.Document) error {
+	return p.Analyse(cmd.Context(), source.Documents, func(doc *document.Document) error {
 		_ = progress.Add(1)
-		return out.write(doc)
+		return use(doc)
 	})
-	return errors.Join(err, out.close())
 }
 
 func addSourceFlags(cmd *cobra.Command) {

@@ -26,6 +26,7 @@ func commands(a *app) []*cobra.Command {
 		newReanalyseCommand(a),
 		newDeleteCommand(a),
 		newGenerationsCommand(a),
+		newIncidentsCommand(a),
 		newExtractCommand(a),
 		newWatchesCommand(a),
 		newRelationsCommand(a),

@@ -2,11 +2,11 @@ package html
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 
 	"factmill/document"
+	"factmill/sinks/html/shell"
 )
 
 // article is a document as the page shows it: each paragraph beside its facts.
@@ -74,7 +74,7 @@ type builder struct {
 }
 
 func articleOf(doc *document.Document) article {
-	a := article{ID: doc.ID, Link: webLink(doc.URL), Notes: doc.Notes}
+	a := article{ID: doc.ID, Link: shell.WebLink(doc.URL), Notes: doc.Notes}
 	if !doc.Published.IsZero() {
 		a.Details = append(a.Details, doc.Published.UTC().Format("2 Jan 2006, 15:04 UTC"))
 	}
@@ -99,14 +99,6 @@ func articleOf(doc *document.Document) article {
 	}
 	a.Rows = b.rows
 	return a
-}
-
-// webLink refuses javascript:, file: and every other scheme but the web's.
-func webLink(address string) string {
-	if u, err := url.Parse(address); err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" {
-		return address
-	}
-	return ""
 }
 
 func (b *builder) startRow(start int) {

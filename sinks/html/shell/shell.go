@@ -8,6 +8,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"net/url"
 )
 
 //go:embed base.css
@@ -29,6 +30,14 @@ func Head(title, style, script string) template.HTML {
 <style>%s</style>
 <script>%s</script>
 </head>`, digest(style), digest(script), template.HTMLEscapeString(title), style, script))
+}
+
+// WebLink refuses javascript:, file: and every other scheme but the web's.
+func WebLink(address string) string {
+	if u, err := url.Parse(address); err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != "" {
+		return address
+	}
+	return ""
 }
 
 func digest(source string) string {

@@ -191,3 +191,17 @@ func number(cell string) float64 {
 	value, _ := strconv.ParseFloat(cell, 64)
 	return value
 }
+
+// CountryName returns the name for an ISO code, or "" if there is no such country.
+func (g *Gazetteer) CountryName(code string) string { return countryNames()[code] }
+
+var countryNames = sync.OnceValue(func() map[string]string {
+	names := map[string]string{}
+	for row := range bytes.Lines(New().table) {
+		if _, rest, _ := bytes.Cut(row, []byte("\t")); bytes.HasPrefix(rest, []byte{byte(Country), '\t'}) {
+			country := parse(string(row))
+			names[country.Country] = country.Name
+		}
+	}
+	return names
+})
