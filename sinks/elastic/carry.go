@@ -66,6 +66,7 @@ func (c *carrier) extendMappings(ctx context.Context) error {
 
 func (c *carrier) carry(ctx context.Context, hits []hit) error {
 	w := c.x.writer(c.to, c.x.search.Bulk.Size)
+	w.quiet = !c.caughtUp // The second pass brings what the service has just written, and may not have merged before the swap.
 	rows, err := c.from.storedOfAll(hits)
 	if err != nil {
 		return err

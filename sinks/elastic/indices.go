@@ -96,8 +96,14 @@ func (x *Indices) ensure(ctx context.Context, loss onLoss) (generation, error) {
 	if err != nil {
 		return g, err
 	}
-	if !c.exists(g.index(documents)) && slices.Contains(c.generations(), g) { // it is created first
+	switch {
+	case c.exists(g.index(documents)): // It is created first.
+	case slices.ContainsFunc(g.indices(), c.exists):
 		return g, unfit(g.index(documents), "was deleted, and with it the record of which facts exist")
+	case len(c.existing(g)) > 0: // These incidents are of documents that are gone.
+		if err := x.deleteMerging(ctx, g); err != nil {
+			return g, err
+		}
 	}
 	if lost := c.checkNoneLost(g); lost != nil && loss == refuseLost {
 		return g, lost

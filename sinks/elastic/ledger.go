@@ -17,8 +17,8 @@ const ledgerID = "ledger"
 type ledger struct {
 	// Begun is zero between turns. It is a hint for when to take over; nothing that must hold rests on a clock.
 	Begun time.Time `json:"begun,omitzero"`
-	// Takeovers counts those since a turn last ended. Each doubles the wait for the next, so that a slow turn can end.
-	Takeovers int `json:"takeovers,omitempty"`
+	// Doublings lengthen the wait before a takeover, so that a slow turn can end. Each takeover adds one, and a turn that ends leaves what it needed.
+	Doublings int `json:"doublings,omitempty"`
 	// Plan must be carried out, by whoever has the turn, before another is made.
 	Plan *plan `json:"plan,omitempty"`
 
@@ -36,7 +36,7 @@ var errOvertaken = errors.New("another merger has the turn")
 
 // readLedger reads the plan only if it is asked to.
 func (w *writer) readLedger(ctx context.Context, withPlan bool) (*ledger, error) {
-	fields := []string{"ledger.begun", "ledger.takeovers", "ledger.plan.oldest"}
+	fields := []string{"ledger.begun", "ledger.doublings", "ledger.plan.oldest"}
 	if withPlan {
 		fields = nil
 	}

@@ -48,10 +48,7 @@ func (x *Indices) ensureMerging(ctx context.Context, g generation, loss onLoss) 
 	if lost != nil && loss == refuseLost {
 		return lost
 	} else if lost != nil {
-		err := x.client.call(ctx, func() esapi.Request {
-			return esapi.IndicesDeleteRequest{Index: g.indicesOf(mergeKinds[:]), IgnoreUnavailable: new(true)}
-		}, nil)
-		if err != nil {
+		if err := x.deleteMerging(ctx, g); err != nil {
 			return err
 		}
 		x.client.log.Warn("starting the incidents anew, empty: refill them with `factmill reanalyse`", "generation", g.name)
@@ -78,6 +75,12 @@ func (x *Indices) ensureMerging(ctx context.Context, g generation, loss onLoss) 
 		return err
 	}
 	return x.addFields(ctx, g, missing)
+}
+
+func (x *Indices) deleteMerging(ctx context.Context, g generation) error {
+	return x.client.call(ctx, func() esapi.Request {
+		return esapi.IndicesDeleteRequest{Index: g.indicesOf(mergeKinds[:]), IgnoreUnavailable: new(true)}
+	}, nil)
 }
 
 func (g generation) explainGrant(err error) error {

@@ -17,6 +17,8 @@ type plan struct {
 	// Oldest is the time of the first of the Notes, which are ids.
 	Oldest time.Time `json:"oldest"`
 	Notes  []string  `json:"notes"`
+	// Full says that more notes may be waiting.
+	Full bool `json:"full"`
 	// Put are the rows to write, and Drop the ids of those to delete.
 	Put  []*reportRow `json:"put"`
 	Drop []string     `json:"drop"`
@@ -65,7 +67,7 @@ func (t *turn) plan(ctx context.Context, reports int) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, byRow := &plan{Oldest: time.Now(), Touched: map[string]bool{}}, map[string]*revisit{}
+	p, byRow := &plan{Oldest: time.Now(), Full: len(waiting) == reports, Touched: map[string]bool{}}, map[string]*revisit{}
 	var revisits []*revisit
 	for i, n := range waiting {
 		if i == 0 {
@@ -81,6 +83,7 @@ func (t *turn) plan(ctx context.Context, reports int) (*plan, error) {
 		r.highest, r.erases, r.news = max(r.highest, n.Sync.Highest.Reports), max(r.erases, n.Sync.Erases), r.news || !n.Sync.Quiet
 		p.Notes = append(p.Notes, n.ID)
 	}
+	p.Full = p.Full || reports <= 0
 	if err := t.readPresent(ctx, revisits); err != nil {
 		return nil, err
 	}

@@ -39,6 +39,8 @@ type Merger struct {
 	batch int
 	// patience is how long a turn may go without a write to the ledger before this merger takes it over.
 	patience time.Duration
+	// behind says that the last turn left notes waiting.
+	behind bool
 	// own is the version of the ledger that this merger wrote last. Seen is the one that it last read, first at seenAt.
 	own, seen int64
 	seenAt    time.Time
@@ -70,7 +72,7 @@ func (m *Merger) Run(ctx context.Context) {
 			if reasonOf(err) != failing {
 				client.log.Warn("merging incidents is paused and keeps trying; documents do not wait for it", "cause", err)
 			}
-			failing = reasonOf(err)
+			failing, wait = reasonOf(err), 2*mergePoll
 			client.metrics.merging.Set(0)
 			continue
 		case failing != "":
@@ -78,7 +80,7 @@ func (m *Merger) Run(ctx context.Context) {
 		}
 		failing = ""
 		client.metrics.merging.Set(1)
-		if worked {
+		if worked && m.behind { // Otherwise notes may gather, since a turn costs much the same for one as for ten.
 			wait = 0
 		}
 	}
@@ -120,7 +122,7 @@ func (m *Merger) drain(ctx context.Context, generation string) error {
 			return err
 		}
 		if !worked {
-			if err := sleep(ctx, mergePoll/10); err != nil {
+			if err := sleep(ctx, mergePoll/4); err != nil {
 				return err
 			}
 		}
@@ -154,10 +156,10 @@ func (m *Merger) step(ctx context.Context, name string) (worked bool, oldest tim
 	switch {
 	case err != nil:
 		return false, oldest, err
+	case len(first) > 0 && (t.ledger.Plan == nil || first[0].Written.Before(t.ledger.Plan.Oldest)):
+		oldest = first[0].Written
 	case t.ledger.Plan != nil:
 		oldest = t.ledger.Plan.Oldest
-	case len(first) > 0:
-		oldest = first[0].Written
 	default:
 		m.x.client.metrics.mergeLag.Set(0)
 		return false, oldest, nil
@@ -190,7 +192,7 @@ func (m *Merger) mayBegin(l *ledger) bool {
 		m.seen, m.seenAt = l.version, time.Now()
 	}
 	waited := max(time.Since(l.Begun), time.Since(m.seenAt))
-	return l.Begun.IsZero() || l.version == m.own || waited > min(m.patience<<min(l.Takeovers, 8), longestTurn)
+	return l.Begun.IsZero() || l.version == m.own || waited > min(m.patience<<min(l.Doublings, 8), longestTurn)
 }
 
 // turn is one merger's go at one generation.
@@ -227,9 +229,10 @@ func (m *Merger) take(ctx context.Context, t *turn) (err error) {
 		return err
 	}
 	if !l.Begun.IsZero() && l.version != m.own {
-		l.Takeovers++
+		l.Doublings++
 	}
-	l.Begun = time.Now()
+	start := time.Now()
+	l.Begun = start
 	if err := write(bounded); err != nil {
 		return err
 	}
@@ -258,6 +261,7 @@ func (m *Merger) take(ctx context.Context, t *turn) (err error) {
 		return err
 	}
 	m.x.client.metrics.merged.Add(float64(len(l.Plan.Put)))
-	l.Begun, l.Takeovers, l.Plan = time.Time{}, 0, nil
+	m.behind = l.Plan.Full
+	l.Begun, l.Doublings, l.Plan = time.Time{}, min(int(time.Since(start)/firstPatience), 2), nil
 	return write(ctx)
 }

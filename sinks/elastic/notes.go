@@ -63,7 +63,7 @@ func (w *writer) noteOn(row stored, erases int64) []*action {
 	if row.Highest.Reports == 0 {
 		return nil
 	}
-	n := note{"note-" + rand.Text(), row.id, time.Now().UTC().Truncate(time.Millisecond), noteState{pending, row.Highest, erases, w.quiet || row.Carried}}
+	n := note{"note-" + rand.Text(), row.id, time.Now().UTC().Truncate(time.Millisecond), noteState{pending, row.Highest, erases, w.quiet}}
 	return []*action{{kind: notes, target: target{Index: w.generation.writeAlias(documents), ID: n.ID}, row: [][]byte{encode(n)}}}
 }
 

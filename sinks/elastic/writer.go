@@ -29,7 +29,7 @@ type writer struct {
 	requestSize int
 	// hasFormat1 says that the generation may hold documents of format 1.
 	hasFormat1 bool
-	// quiet is that of the Options.
+	// quiet says that what it writes is no news.
 	quiet bool
 }
 
