@@ -5,6 +5,7 @@
 #
 #   LOCAL_SEARCH                 elasticsearch (default) or opensearch
 #   LOCAL_SEARCH_PORT            9200
+#   LOCAL_SEARCH_JAVA_OPTS       in place of ours, which favour a quick start over speed
 #   LOCAL_KAFKA_PORT             9092
 #   LOCAL_KAFKA_CONTROLLER_PORT  the Kafka port plus one
 #   LOCAL_KAFKA_TOPICS           the topics to create: "news forum"
@@ -112,7 +113,7 @@ start_search() {
 	local prefix=OPENSEARCH
 	[[ $flavour == opensearch ]] || prefix=ES
 	launch search "${as_user[@]}" env -i -C "$home" PATH=/usr/bin:/bin "${prefix}_JAVA_HOME=$java_home" \
-		"${prefix}_TMPDIR=$home/tmp" "${prefix}_JAVA_OPTS=-Xms512m -Xmx512m ${light_jvm[*]}" \
+		"${prefix}_TMPDIR=$home/tmp" "${prefix}_JAVA_OPTS=${LOCAL_SEARCH_JAVA_OPTS:--Xms512m -Xmx512m ${light_jvm[*]}}" \
 		CLI_JAVA_OPTS=-XX:TieredStopAtLevel=1 bash "$home/bin/$flavour"
 }
 

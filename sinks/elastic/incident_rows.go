@@ -3,8 +3,12 @@ package elastic
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"factmill/incidents"
@@ -37,8 +41,18 @@ type incidentRow struct {
 
 // filing is what later reports find an incident by, and are compared with.
 type filing struct {
-	Keys    []string           `json:"keys"`
-	Profile *incidents.Profile `json:"profile"`
+	Keys []string `json:"keys"`
+	// Profile is JSON in a binary field, which a search returns without reading the row.
+	Profile []byte `json:"profile"`
+}
+
+func filingOf(m *incidents.Matcher, p *incidents.Profile) filing { return filing{m.Keys(p), encode(p)} }
+
+// decodeProfile takes base64, which only some servers pad.
+func decodeProfile(text string) (*incidents.Profile, error) {
+	data, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(text, "="))
+	p := &incidents.Profile{}
+	return p, errors.Join(err, json.Unmarshal(data, p))
 }
 
 var incidentFields = fields{
@@ -52,7 +66,7 @@ var incidentFields = fields{
 	"reports": integerField, "stories": integerField, "sites": integerField, "first_reported": dateField, "last_reported": dateField,
 	"documents.id": keywordField, "documents.url": keywordField, "documents.site": keywordField, "documents.title": textField,
 	"documents.published": dateField,
-	"sync.keys":           field{Type: "keyword", DocValues: new(false)}, "sync.profile": storedField,
+	"sync.keys":           field{Type: "keyword", DocValues: new(false)}, "sync.profile": field{Type: "binary", DocValues: new(true)},
 }
 
 func incidentRowOf(i *incidents.Incident, former []string, filed filing) incidentRow {

@@ -129,7 +129,7 @@ func (t *turn) refold(ctx context.Context) (changes []sinks.IncidentChange, err 
 	}
 	// What goes is written first, so that nothing is counted twice meanwhile.
 	var going, staying []*action
-	err = t.eachSample(ctx, ids, func(id string, s sample) {
+	fold := func(id string, s sample) {
 		change := sinks.IncidentChange{ID: id, News: p.Touched[id]}
 		for _, old := range former[id] {
 			if len(s.rows) == 0 {
@@ -147,10 +147,21 @@ func (t *turn) refold(ctx context.Context) (changes []sinks.IncidentChange, err 
 			reports := reportsIn(s.rows)
 			profile := incidents.ProfileOf(id, reports)
 			profile.Size, change.Incident = s.size, new(incidents.FoldSample(id, reports, s.totals))
-			staying = append(staying, t.fenced(incidentRows, id, encode(incidentRowOf(change.Incident, former[id], filing{t.matcher.Keys(&profile), &profile}))))
+			staying = append(staying, t.fenced(incidentRows, id, encode(incidentRowOf(change.Incident, former[id], filingOf(t.matcher, &profile)))))
 		}
 		changes = append(changes, change)
-	})
+	}
+	fresh := map[string][]reportRow{}
+	for _, row := range p.Put {
+		if p.Fresh[row.Incident] {
+			fresh[row.Incident] = append(fresh[row.Incident], *row)
+		}
+	}
+	maps.DeleteFunc(fresh, func(_ string, rows []reportRow) bool { return len(rows) > wholeSample })
+	for _, id := range slices.Sorted(maps.Keys(fresh)) {
+		fold(id, wholeOf(fresh[id]))
+	}
+	err = t.eachSample(ctx, slices.DeleteFunc(ids, func(id string) bool { return fresh[id] != nil }), fold)
 	if err == nil {
 		err = t.stillOwn(ctx)
 	}

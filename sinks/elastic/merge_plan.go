@@ -26,6 +26,8 @@ type plan struct {
 	Moved map[string]string `json:"moved"`
 	// Touched has the other incidents that change, and says of each whether that is news.
 	Touched map[string]bool `json:"touched"`
+	// Fresh has those of them whose reports are all in Put.
+	Fresh map[string]bool `json:"fresh"`
 }
 
 // revisit is a document that has notes.
@@ -103,6 +105,10 @@ func (t *turn) plan(ctx context.Context, reports int) (*plan, error) {
 	}
 	p.Moved = batch.Moved()
 	maps.DeleteFunc(p.Moved, func(id, _ string) bool { return unseen[id] })
+	for _, id := range p.Moved {
+		delete(unseen, id)
+	}
+	p.Fresh = unseen
 	for _, r := range revisits {
 		for i, row := range slices.Concat(r.present, r.former) {
 			row.Incident = batch.Follow(row.Incident)
@@ -236,31 +242,30 @@ func (t *turn) candidates(ctx context.Context, profiles []*incidents.Profile) ([
 		for _, key := range t.matcher.Query(p) {
 			keys = append(keys, term("sync.keys", key))
 		}
-		// Many searches find the same rows, so those are read apart, and once.
-		searches[i] = object{"query": anyOf(keys...), "size": incidents.MostCandidates, "stored_fields": "_none_", "docvalue_fields": []string{"id"}}
+		searches[i] = object{"query": anyOf(keys...), "size": incidents.MostCandidates, "stored_fields": "_none_", "docvalue_fields": []string{"sync.profile"}}
 	}
-	results, err := t.client.searchAll(ctx, index, searches)
-	if err != nil {
-		return nil, err
-	}
-	var ids []string
-	for _, result := range results {
-		for _, h := range result.Hits.Hits {
-			ids = append(ids, h.Fields["id"]...)
+	found, decoded := make([][]*incidents.Profile, 0, len(profiles)), map[string]*incidents.Profile{}
+	for some := range slices.Chunk(searches, searchesTogether) {
+		results, err := t.client.searchAll(ctx, index, some)
+		if err != nil {
+			return nil, err
 		}
-	}
-	rows, err := fetchAll[struct{ Sync filing }](ctx, t.client, index, ids, "sync.profile")
-	found := make([][]*incidents.Profile, len(profiles))
-	for i, result := range results {
-		for _, h := range result.Hits.Hits {
-			for _, id := range h.Fields["id"] {
-				if row := rows[id]; row != nil && row.Sync.Profile != nil {
-					found[i] = append(found[i], row.Sync.Profile)
+		for _, result := range results {
+			var own []*incidents.Profile
+			for _, h := range result.Hits.Hits {
+				for _, text := range h.Fields["sync.profile"] {
+					if decoded[text] == nil {
+						if decoded[text], err = decodeProfile(text); err != nil {
+							return nil, unfit(index, "holds a row that factmill did not write")
+						}
+					}
+					own = append(own, decoded[text])
 				}
 			}
+			found = append(found, own)
 		}
 	}
-	return found, err
+	return found, nil
 }
 
 // wishedIDs returns the ids that each report would give an incident that it starts, the best first, and which are in use.

@@ -59,6 +59,10 @@ type sample struct {
 
 const wholeSample = 2 * incidents.SampleEnd
 
+func wholeOf(rows []reportRow) sample {
+	return sample{rows, len(rows), incidents.TotalsOf(reportsIn(rows))}
+}
+
 // eachSample visits incidents in order. Of a large one it reads only the earliest and latest reports, and has the server count the rest.
 func (t *turn) eachSample(ctx context.Context, all []string, visit func(id string, s sample)) error {
 	index := t.generation.writeAlias(reportRows)
@@ -96,11 +100,12 @@ func (t *turn) eachSample(ctx context.Context, all []string, visit func(id strin
 					}
 				}
 			}
-			s := sample{size: len(hits)}
-			if s.rows, err = decodeHits[reportRow](index, hits); err != nil {
+			rows, err := decodeHits[reportRow](index, hits)
+			if err != nil {
 				return err
 			}
-			if s.totals = incidents.TotalsOf(reportsIn(s.rows)); large {
+			s := wholeOf(rows)
+			if large {
 				s.size, s.totals = latest[0].Aggregations.totals()
 				latest = latest[1:]
 			}

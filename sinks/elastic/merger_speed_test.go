@@ -3,6 +3,7 @@
 package elastic
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math/rand/v2"
@@ -17,28 +18,36 @@ import (
 	et "factmill/sinks/elastic/elastictest"
 )
 
-var storedIncidents = flag.Int("incidents", 10_000, "how many incidents BenchmarkMerging stores first")
+var (
+	storedIncidents = flag.Int("incidents", 10_000, "how many incidents BenchmarkMerging stores first")
+	keptPrefix      = flag.String("keep", "", "leave BenchmarkMerging's indices under this prefix, and add to what is there")
+)
 
 // BenchmarkMerging times one merger on a backlog of 3,000 reports: half start an incident, 40% join one of those, and 10% join one of thousands.
 func BenchmarkMerging(b *testing.B) {
-	const perDay, reports, large = 500, 3000, 3000
-	cluster, random, ctx := et.New(b), rand.New(rand.NewPCG(5, 6)), b.Context()
-	cluster.Search.Replicas = 0
+	const perDay, reports, large = 500, 3000, 2000
+	cluster, ctx := et.New(b).For(b), b.Context()
+	cluster.Search.Prefix = cmp.Or(*keptPrefix, cluster.Search.Prefix)
 	sink := must(New(Options{Search: cluster.Search, Schema: et.Schema}))
 	if err := sink.Prepare(ctx); err != nil {
 		b.Fatal(err)
 	}
 	m := sink.Indices().Merger(nil)
 	m.Prepare(ctx)
-	made := 0
+	count := func() int {
+		cluster.Do(http.MethodPost, "~-incidents/_refresh", nil)
+		return int(cluster.Do(http.MethodGet, "~-incidents/_count", nil)["count"].(float64))
+	}
+	kept := count()
+	random, made := rand.New(rand.NewPCG(5, uint64(kept))), 0
 	article := func(v et.Shooting) *document.Document {
 		made++
-		id := fmt.Sprint(made)
+		id := fmt.Sprint(kept, "-", made)
 		return v.Tell(&document.Document{ID: id, Story: id, Site: fmt.Sprint(made%300, ".example"), Published: v.Day, Received: epoch}, 2, random)
 	}
-	index := func(count int, choose func(i int) et.Shooting) {
-		items := make(chan sinks.Item, count)
-		for i := range count {
+	index := func(size int, choose func(i int) et.Shooting) {
+		items := make(chan sinks.Item, size)
+		for i := range size {
 			items <- sinks.Item{Document: article(choose(i)), Ack: func(error) {}}
 		}
 		close(items)
@@ -56,10 +65,10 @@ func BenchmarkMerging(b *testing.B) {
 	t, matcher := &turn{writer: sink.indices.writer(sink.checked, cluster.Search.Bulk.Size)}, must(incidents.Shipped())
 	cluster.Do(http.MethodPut, "~-incidents/_settings", object{"refresh_interval": "-1"})
 	var rows []*action
-	for i := range *storedIncidents {
-		r := incidents.ReportsOf(article(et.NewShooting(random, epoch.AddDate(0, 0, (i-*storedIncidents)/perDay))))
+	for i := kept; i < *storedIncidents; i++ {
+		r := incidents.ReportsOf(article(et.NewShooting(random, epoch.AddDate(0, 0, -i/perDay))))
 		p := r[0].Profile()
-		row := object{"id": p.ID, "sync": filing{matcher.Keys(&p), &p}}
+		row := object{"id": p.ID, "sync": filingOf(matcher, &p)}
 		rows = append(rows, &action{kind: incidentRows, target: target{Index: t.generation.writeAlias(incidentRows), ID: p.ID}, row: [][]byte{encode(row)}})
 		if len(rows) == 2000 || i == *storedIncidents-1 {
 			if err := t.sendAll(ctx, rows); err != nil {
@@ -69,13 +78,13 @@ func BenchmarkMerging(b *testing.B) {
 		}
 	}
 	cluster.Do(http.MethodPut, "~-incidents/_settings", object{"refresh_interval": nil})
-	cluster.Do(http.MethodPost, "~-incidents/_refresh", nil)
+	stored := count()
 	disaster := et.NewShooting(random, epoch)
 	index(large, func(int) et.Shooting { return disaster })
 	drain()
-	eventually(b, "the segments of the archive were merged", func() bool {
-		return et.At(cluster.Do(http.MethodGet, "~-incidents/_stats/merge", nil), "_all", "total", "merges", "current") == 0.0
-	})
+	for et.At(cluster.Do(http.MethodGet, "~-incidents/_stats/merge", nil), "_all", "total", "merges", "current") != 0.0 {
+		time.Sleep(time.Second) // The server is still tidying up after the load.
+	}
 
 	// On a machine that does other work too, the time on its cores tells more than the clock's.
 	cpu := func() (own, server float64) {
@@ -111,6 +120,5 @@ func BenchmarkMerging(b *testing.B) {
 	b.ReportMetric(merged/b.Elapsed().Seconds(), "reports/s")
 	b.ReportMetric(own/merged, "own-cpu-ms/report")
 	b.ReportMetric(server/merged, "server-cpu-ms/report")
-	count := cluster.Do(http.MethodGet, "~-incidents/_count", nil)["count"].(float64)
-	b.Logf("%d shootings made %.0f incidents", len(recent)+1, count-float64(*storedIncidents))
+	b.Logf("beside %d stored incidents, %d shootings made %d", stored, len(recent)+1, count()-stored)
 }

@@ -104,7 +104,7 @@ func (c *client) refresh(ctx context.Context, indices ...string) error {
 type hit struct {
 	ID     string          `json:"_id"`
 	Source json.RawMessage `json:"_source"`
-	// Fields has the keywords that were asked for in place of the source.
+	// Fields has the values that were asked for in place of the source.
 	Fields map[string][]string `json:"fields"`
 }
 

@@ -148,7 +148,7 @@ func (r *rig) expect(docs ...*document.Document) {
 	}
 }
 
-func eventually(t testing.TB, what string, holds func() bool) {
+func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
 	for deadline := time.Now().Add(testPatience); !holds(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
