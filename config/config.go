@@ -19,8 +19,11 @@ type Config struct {
 
 	CausalGF  CausalGF  `yaml:"causalgf"`
 	Relations Relations `yaml:"relations"`
-	Adapt     Adapt     `yaml:"adapt"`
-	Watches   Watches   `yaml:"watches"`
+	Events    Events    `yaml:"events"`
+	// EventsFile holds more event types, which Load adds to Events.
+	EventsFile string  `yaml:"events_file"`
+	Adapt      Adapt   `yaml:"adapt"`
+	Watches    Watches `yaml:"watches"`
 }
 
 // Default returns the settings that apply with no file and no variables.
@@ -54,6 +57,7 @@ func (c Config) Validate() error {
 		c.Log.validate(),
 		c.CausalGF.validate(),
 		c.Relations.validate(),
+		c.Events.validate(),
 		c.Adapt.validate(c.Topics),
 		c.Watches.validate(),
 	)

@@ -94,6 +94,13 @@ causalgf: # reloads
 #      - "[Halden Steel](head) supplies plate to [Kestrel Motors](tail)."
 #      - "[Orbis Foods](tail) buys its milk from [Greenfield Dairy](head)."
 
+#events: # reloads
+#  - name: Recall
+#    description: a maker calls a faulty product back
+#    examples:
+#      - "[Kestrel Motors](maker) [recalled](trigger) 40,000 [vans](product) on Monday."
+#      - "[Orbis Foods](maker) announced a [recall](trigger) of its frozen [pies](product)."
+
 adapt:
   enabled: true
   source: news # domains, as the topics name them

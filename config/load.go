@@ -54,7 +54,7 @@ func Load(path string, overrides ...Override) (Config, error) {
 	if err := cfg.Validate(); err != nil {
 		return Config{}, d.locate(err)
 	}
-	if err := cfg.addRelationsFile(); err != nil {
+	if err := cfg.addTypeFiles(); err != nil {
 		return Config{}, err
 	}
 	return cfg, nil

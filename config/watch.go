@@ -14,7 +14,7 @@ import (
 const watchInterval = time.Second
 
 // reloadable are the keys, or their beginnings, that a running service follows.
-var reloadable = []string{"batch.", "skip.", "search.bulk.", "log.level", "watches", "relations", "causalgf.starter", "causalgf.file", "causalgf.max_pairs"}
+var reloadable = []string{"batch.", "skip.", "search.bulk.", "log.level", "watches", "relations", "events", "causalgf.starter", "causalgf.file", "causalgf.max_pairs"}
 
 // Watch calls apply with the new config whenever the file at path, or a file that
 // a setting names, changes its meaning from current, until ctx ends. The path may be

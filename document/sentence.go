@@ -17,6 +17,8 @@ type Sentence struct {
 	Judged bool
 	// Statuses has the Status that a relation between two names would have, where that is not the usual one.
 	Statuses map[[2]Words]Status `json:"-"`
+	// Predicates are words that may turn out to be triggers. An extractor that judges events gives them a Factuality and a Time.
+	Predicates []Event `json:"-"`
 	// Notes say what a model capped here; the runner copies them to the document.
 	Notes []string
 }

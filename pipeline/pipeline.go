@@ -14,13 +14,14 @@ import (
 	"factmill/stages/extract"
 	"factmill/stages/relate"
 	"factmill/stages/segment"
+	"factmill/stages/spot"
 )
 
 // Pipeline finds the facts in documents.
 type Pipeline struct {
 	config    config.Config
 	extractor *extract.Model
-	model     *relate.Stage
+	model     Model
 }
 
 // Open loads the configured models onto the configured device.
@@ -30,8 +31,13 @@ func Open(cfg config.Config) (*Pipeline, error) {
 	if err != nil {
 		return nil, err
 	}
-	model, err := relate.Open(extractor, cfg)
+	relations, err := relate.Open(extractor, cfg)
 	if err != nil {
+		return nil, err
+	}
+	model := Model{relations, spot.New(extractor)}
+	if err := model.Events.Configure(cfg); err != nil {
+		model.Close()
 		return nil, err
 	}
 	return &Pipeline{cfg, extractor, model}, nil
@@ -56,8 +62,8 @@ func (p *Pipeline) NewRunner(cfg config.Config) (*stages.Runner, error) {
 	return stages.New(cfg, stages.Options{Model: p.model, Device: p.model.Device()})
 }
 
-// Model returns both neural stages as one: the extractor, and then the relation types from examples.
-func (p *Pipeline) Model() *relate.Stage { return p.model }
+// Model returns the neural stages.
+func (p *Pipeline) Model() Model { return p.model }
 
 // Base returns the extractor's network, from which adapted ones are made.
 func (p *Pipeline) Base() *joint.Model { return p.extractor.Joint() }

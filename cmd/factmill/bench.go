@@ -43,7 +43,7 @@ Give it enough text for ten seconds or more.`,
 	cmd.Flags().BoolVar(&asJSON, "json", false, "write the report as JSON")
 	addSourceFlags(cmd)
 	addModelFlags(cmd)
-	addRelationsFlag(cmd)
+	addTypeFlags(cmd)
 	return cmd
 }
 

@@ -42,6 +42,6 @@ func newCheckCommand(a *app) *cobra.Command {
 		},
 	}
 	addModelFlags(cmd)
-	addRelationsFlag(cmd)
+	addTypeFlags(cmd)
 	return cmd
 }

@@ -38,7 +38,7 @@ func (a *app) runTrial(cmd *cobra.Command, paths []string, flags trialFlags, per
 		return err
 	}
 	defer p.Close()
-	result, err := drawn.Run(cmd.Context(), p.Model())
+	result, err := drawn.Run(cmd.Context(), p.Model().Stage)
 	if err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ the rest go on, and the exit status is then 1.`,
 	cmd.Flags().StringVarP(&format, "format", "f", "", "write `FORMAT`: "+formatNames+" (default text on a terminal, else jsonl)")
 	addSourceFlags(cmd)
 	addModelFlags(cmd)
-	addRelationsFlag(cmd)
+	addTypeFlags(cmd)
 	return cmd
 }
 

@@ -30,6 +30,7 @@ func commands(a *app) []*cobra.Command {
 		newExtractCommand(a),
 		newWatchesCommand(a),
 		newRelationsCommand(a),
+		newEventsCommand(a),
 		newReviewCommand(a),
 		newTrainCommand(a),
 		newEvalCommand(a),

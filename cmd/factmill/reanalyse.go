@@ -53,7 +53,7 @@ left alone. It sends no alerts. If it is interrupted, the same command resumes.`
 	cmd.Flags().BoolVar(&job.Restart, "restart", false, "start with the first document, however far an earlier run got")
 	addSettingFlag(cmd, "generation", "search.generation", "work on the index generation `NAME` instead of the live one")
 	addModelFlags(cmd)
-	addRelationsFlag(cmd)
+	addTypeFlags(cmd)
 	return cmd
 }
 

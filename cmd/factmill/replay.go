@@ -47,7 +47,7 @@ new cause, for the next replay. Nothing is written to the original topics.`,
 	}
 	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "print the letters that are waiting, as JSON Lines, and change nothing")
 	addModelFlags(cmd)
-	addRelationsFlag(cmd)
+	addTypeFlags(cmd)
 	return cmd
 }
 

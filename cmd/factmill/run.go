@@ -41,7 +41,7 @@ and resumes if it is started again with the same generation and date.`,
 	addSettingFlag(cmd, "generation", "search.generation", "write into the index generation `NAME` instead of the live one")
 	addSettingFlag(cmd, "listen", "service.listen", "serve /healthz, /readyz and /metrics on `ADDRESS`")
 	addModelFlags(cmd)
-	addRelationsFlag(cmd)
+	addTypeFlags(cmd)
 	return cmd
 }
 
@@ -65,11 +65,11 @@ func (a *app) serve(ctx context.Context, job service.Job) error {
 	a.watchConfig(ctx, func(changed config.Config) {
 		s.Reload(changed)
 		if err := model.Configure(changed); err != nil {
-			slog.Error("the changed relation types are faulty; keeping the old ones", "cause", err)
-			return
+			slog.Error("some changed types are faulty; keeping the old list of those", "cause", err)
 		}
 		model.Warm()
 		slog.Info("relation types in force", "types", model.Names())
+		slog.Info("event types from examples in force", "types", model.Events.Names())
 	})
 	slog.Info("started", "topics", a.config.Topics.Names(), "listen", address)
 

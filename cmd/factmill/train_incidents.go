@@ -47,7 +47,7 @@ from its output. The program embeds the file stages/incident/weights.bin.`,
 func (a *app) analyseUpToIncidents(ctx context.Context) incidents.Analyse {
 	return func(docs []*document.Document) error {
 		cfg := a.config
-		cfg.Relations, cfg.CausalGF.Starter = nil, false
+		cfg.Relations, cfg.Events, cfg.CausalGF.Starter = nil, nil, false
 		p, err := pipeline.Open(cfg)
 		if err != nil {
 			return err

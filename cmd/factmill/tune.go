@@ -43,7 +43,7 @@ like those that serve, with nothing else at work.`,
 	cmd.Flags().BoolVar(&sweep.Full, "full", false, "try every combination, which takes about five times as long")
 	addSourceFlags(cmd)
 	addModelFlags(cmd)
-	addRelationsFlag(cmd)
+	addTypeFlags(cmd)
 	return cmd
 }
 

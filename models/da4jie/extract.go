@@ -13,8 +13,8 @@ import (
 // least is the raw score below which a candidate is not worth returning.
 const least = 0.1
 
-// Extract returns each sentence's candidates that fit the allowed types, with raw scores.
-func (m *Extractor) Extract(e encoder.Encoding, trees [][]document.Arc, allowed Allowed) []Facts {
+// Extract returns each sentence's candidates that fit the allowed types, with raw scores, and judges its predicates.
+func (m *Extractor) Extract(e encoder.Encoding, trees [][]document.Arc, allowed Allowed, predicates [][]document.Words) []Facts {
 	defer tensor.Open().Close()
 	b := m.read(e, trees)
 	facts := make([]Facts, len(trees))
@@ -22,6 +22,7 @@ func (m *Extractor) Extract(e encoder.Encoding, trees [][]document.Arc, allowed 
 	m.findRelations(b, facts, entities, allowed)
 	m.judgeEvents(facts, triggers)
 	m.findArguments(b, facts, triggers, entities, allowed)
+	m.judgePredicates(b, facts, entities, predicates)
 	return facts
 }
 

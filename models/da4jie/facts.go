@@ -13,8 +13,9 @@ type Facts struct {
 	Mentions  []document.Mention
 	Relations []document.Relation
 	Events    []document.Event
-	// Statuses is as in document.Sentence.
-	Statuses map[[2]document.Words]document.Status
+	// Predicates and Statuses are as in document.Sentence.
+	Predicates []document.Event
+	Statuses   map[[2]document.Words]document.Status
 }
 
 func (f *Facts) noteStatus(head, tail int, status document.Status) {
@@ -34,7 +35,7 @@ const leastTime = 0.6
 // confidences in place of raw scores. A link falls with its mention. Of a
 // judged event's time expressions, the likeliest becomes its Time.
 func (f Facts) Confident(c weights.Confidence) Facts {
-	kept := Facts{Statuses: f.Statuses}
+	kept := Facts{Predicates: f.Predicates, Statuses: f.Statuses}
 	var enough bool
 	moved := map[int]int{}
 	for i, mention := range f.Mentions {

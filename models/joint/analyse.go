@@ -15,7 +15,12 @@ type Analysis struct {
 
 // Analyse parses sentences of any length, and extracts the facts that reach the thresholds.
 func (m *Model) Analyse(sentences [][]string) ([]Analysis, error) {
-	analyses, err := m.Propose(sentences)
+	return m.AnalyseWith(sentences, make([][]document.Words, len(sentences)))
+}
+
+// AnalyseWith also judges some words of each sentence, which are given in order, as if they were triggers.
+func (m *Model) AnalyseWith(sentences [][]string, predicates [][]document.Words) ([]Analysis, error) {
+	analyses, err := m.propose(sentences, predicates)
 	for i := range analyses {
 		analyses[i].Facts = analyses[i].Confident(m.Manifest.Confidence)
 	}
@@ -25,13 +30,18 @@ func (m *Model) Analyse(sentences [][]string) ([]Analysis, error) {
 // Propose is Analyse before calibration and thresholds. It runs one padded batch;
 // only long sentences, whose windows would multiply its size, take several.
 func (m *Model) Propose(sentences [][]string) ([]Analysis, error) {
+	return m.propose(sentences, make([][]document.Words, len(sentences)))
+}
+
+func (m *Model) propose(sentences [][]string, predicates [][]document.Words) ([]Analysis, error) {
 	var inputs [][]encoder.Word
+	var asked [][]document.Words
 	layouts := make([][]window, len(sentences))
 	for i, sentence := range sentences {
 		words := m.encoder.Tokenizer.Words(sentence)
 		layouts[i] = windows(words)
 		for _, w := range layouts[i] {
-			inputs = append(inputs, words[w.First:w.End])
+			inputs, asked = append(inputs, words[w.First:w.End]), append(asked, w.own(predicates[i]))
 		}
 	}
 	const leastRows = 8
@@ -41,7 +51,7 @@ func (m *Model) Propose(sentences [][]string) ([]Analysis, error) {
 		err := tensor.Infer(m.Device, func() {
 			e := m.encoder.Encode(inputs[start:min(start+rows, len(inputs))], m.encoder.Config.Layers)
 			trees := m.parser.Parse(e)
-			for i, facts := range m.extractor.Extract(e, trees, m.Manifest.Allowed) {
+			for i, facts := range m.extractor.Extract(e, trees, m.Manifest.Allowed, asked[start:start+len(trees)]) {
 				parts = append(parts, Analysis{trees[i], facts})
 			}
 		})

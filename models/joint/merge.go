@@ -61,6 +61,12 @@ func (whole *Analysis) addLinks(w window, part Analysis) {
 		}
 		whole.Statuses[[2]document.Words{w.place(names[0]), w.place(names[1])}] = status
 	}
+	for _, predicate := range part.Predicates {
+		if predicate.Trigger = w.place(predicate.Trigger); predicate.Time.End > 0 {
+			predicate.Time = w.place(predicate.Time)
+		}
+		whole.Predicates = append(whole.Predicates, predicate)
+	}
 	for _, event := range part.Events {
 		arguments := event.Arguments
 		event.Trigger, event.Arguments = w.place(event.Trigger), nil

@@ -21,6 +21,16 @@ type window struct {
 
 func (w window) owns(word int) bool { return word >= w.core.First && word < w.core.End }
 
+// own returns the spans that lie in the window and start in its core, counted from its first word.
+func (w window) own(spans []document.Words) (own []document.Words) {
+	for _, span := range spans {
+		if w.owns(span.First) && span.End <= w.End {
+			own = append(own, document.Words{First: span.First - w.First, End: span.End - w.First})
+		}
+	}
+	return own
+}
+
 // windows covers a sentence; one that fits is a single window.
 func windows(words []encoder.Word) []window {
 	// reach returns how many words fit a budget, going from a word in a direction.

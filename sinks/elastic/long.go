@@ -44,7 +44,7 @@ func (s *Sink) writeBeside(ctx context.Context, batch []sinks.Item, long *longWr
 		}
 	}
 	long.wait()
-	second := &Sink{indices: s.indices, checked: s.checked, hasFormat1: s.hasFormat1}
+	second := &Sink{indices: s.indices, roles: s.roles, checked: s.checked, hasFormat1: s.hasFormat1}
 	second.bulk.Store(s.bulk.Load())
 	long.keys = last[0].Document.OrderKeys()
 	long.running.Go(func() { _ = second.write(ctx, last) }) // It fails only when ctx ends, which Run reports.

@@ -118,13 +118,16 @@ type layout struct {
 func newLayout(schema document.Schema, topics config.Topics) layout {
 	l := layout{roles: map[string]string{}}
 	for _, role := range schema.Roles() {
-		l.roles[role] = strings.ReplaceAll(role, ".", "_") // a dot would open an object
+		l.roles[role] = roleField(role)
 	}
 	for _, topic := range topics {
 		l.passed = slices.AppendSeq(l.passed, maps.Keys(topic.Fields))
 	}
 	return l
 }
+
+// roleField has no dot, which would open an object.
+func roleField(role string) string { return strings.ReplaceAll(role, ".", "_") }
 
 func (l layout) fields(k kind) fields {
 	all := maps.Clone(ownFields[k])

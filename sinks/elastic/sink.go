@@ -42,6 +42,8 @@ type Options struct {
 type Sink struct {
 	indices *Indices
 	bulk    atomic.Pointer[config.Bulk]
+	// roles is the layout's, with those that documents have brought since.
+	roles map[string]string
 	// checked is the generation whose mappings were last found to fit.
 	checked generation
 	// hasFormat1 says whether it then held documents of format 1.
@@ -59,7 +61,7 @@ func New(o Options) (*Sink, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Sink{indices: indices}
+	s := &Sink{indices: indices, roles: indices.layout.roles}
 	s.SetBulk(o.Search.Bulk)
 	return s, nil
 }
@@ -146,9 +148,10 @@ func (s *Sink) gather(ctx context.Context, items <-chan sinks.Item) (batch []sin
 func (s *Sink) write(ctx context.Context, batch []sinks.Item) error {
 	client := s.indices.client
 	start := time.Now()
+	s.learnRoles(batch)
 	var changes, own []*change
 	for _, item := range batch {
-		all := s.indices.layout.changesOf(item.Document)
+		all := s.withRoles().layout.changesOf(item.Document)
 		changes, own = append(changes, all...), append(own, all[0])
 	}
 	if err := client.retryUntilFixed(ctx, func() error { return s.applyToTarget(ctx, changes) }); err != nil {
@@ -188,7 +191,7 @@ func (s *Sink) adopt(ctx context.Context, g generation) (err error) {
 
 func (s *Sink) applyTo(ctx context.Context, target generation, changes []*change) error {
 	if target != s.checked {
-		if err := s.indices.fitMappings(ctx, target); err != nil {
+		if err := s.withRoles().fitMappings(ctx, target); err != nil {
 			return err
 		}
 		if err := s.adopt(ctx, target); err != nil {
@@ -202,7 +205,7 @@ func (s *Sink) applyTo(ctx context.Context, target generation, changes []*change
 	}
 	if slices.ContainsFunc(changes, func(c *change) bool { return c.err != nil }) {
 		// A document is blamed only if the indices are sound and take a sound row.
-		if _, err := s.indices.missingFields(ctx, target); err != nil {
+		if _, err := s.withRoles().missingFields(ctx, target); err != nil {
 			return err
 		}
 		if err := w.probe(ctx, allKinds[:]...); err != nil {

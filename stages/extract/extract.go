@@ -66,11 +66,14 @@ func (m *Model) Cost(sentence *document.Sentence) int { return m.joint.Pieces(se
 
 // Annotate fills in each sentence's parse and facts, or changes nothing.
 func (m *Model) Annotate(sentences []*document.Sentence) error {
-	words := make([][]string, len(sentences))
+	words, predicates := make([][]string, len(sentences)), make([][]document.Words, len(sentences))
 	for i, sentence := range sentences {
 		words[i] = sentence.Words()
+		for _, predicate := range sentence.Predicates {
+			predicates[i] = append(predicates[i], predicate.Trigger)
+		}
 	}
-	analyses, err := m.joint.Analyse(words)
+	analyses, err := m.joint.AnalyseWith(words, predicates)
 	if err != nil {
 		return err
 	}
@@ -82,6 +85,7 @@ func (m *Model) Annotate(sentences []*document.Sentence) error {
 		}
 		sentence.Mentions, sentence.Relations, sentence.Events = analysis.Mentions, analysis.Relations, analysis.Events
 		sentence.Judged, sentence.Statuses = m.joint.Manifest.Schema.Judges, analysis.Statuses
+		copy(sentence.Predicates, analysis.Predicates)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"factmill/document"
+	"factmill/stages/byexample"
 )
 
 const (
@@ -33,7 +34,7 @@ type end struct {
 func (e end) isValue() bool { return e.Type == "TIME" || e.Type == "MONEY" }
 
 func newEnd(tokens []document.Token, mention document.Mention) end {
-	top := topOf(tokens, mention.Words)
+	top := byexample.Top(tokens, mention.Words)
 	word := strings.ToLower(tokens[top].Text)
 	unsure := mention.Kind == document.Name && mention.Confidence < sureName || mention.Type == "" && tokens[top].POS == "PROPN"
 	return end{mention, top, word == "he" || word == "she", word == tokens[top].Text || tokens[top].POS == "NOUN", unsure}

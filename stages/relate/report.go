@@ -1,15 +1,13 @@
 package relate
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
-	"strconv"
 	"strings"
 	"text/tabwriter"
 
 	"factmill/config"
 	"factmill/document"
+	"factmill/stages/byexample"
 )
 
 // List returns a table of types.
@@ -59,55 +57,17 @@ func (t *Type) CheckReport() (string, error) {
 	return fmt.Sprintf("%s (%s → %s, threshold %.2f): %s\n%s", t.Name, t.head, t.tail, t.Threshold(), summary, &lines), err
 }
 
-// Preview gathers the hits of types in documents.
-type Preview struct {
-	// Limit is how many hits of a type are kept. It keeps the least sure ones, which is where the mistakes are.
-	Limit int
-
-	documents int
-	counts    map[string]int
-	hits      map[string][]hit
-}
-
-type hit struct {
-	source  string
-	example config.Example
-	document.Relation
-}
-
-// Add takes in an analysed document.
-func (p *Preview) Add(doc *document.Document) {
-	if p.documents++; p.hits == nil {
-		p.counts, p.hits = map[string]int{}, map[string][]hit{}
-	}
+// Hits returns the relations of an analysed document that examples define, for a preview.
+func Hits(doc *document.Document) (hits []byexample.Hit) {
 	for _, s := range doc.Sentences {
-		within := func(mention int) document.Span {
-			span := s.SpanOf(s.Mentions[mention].Words)
-			return document.Span{Start: span.Start - s.Start, End: span.End - s.Start}
-		}
 		for _, r := range s.Relations {
 			if r.Stage != document.CausalGF {
 				continue
 			}
-			hits := append(p.hits[r.Type], hit{doc.ID, config.MarkExample(doc.Slice(s.Span), within(r.Head), within(r.Tail)), r})
-			slices.SortStableFunc(hits, func(a, b hit) int { return cmp.Compare(b.Confidence, a.Confidence) })
-			p.hits[r.Type] = hits[max(0, len(hits)-p.Limit):]
-			p.counts[r.Type]++
+			head, tail := byexample.Mark(s, s.Mentions[r.Head].Words, "head"), byexample.Mark(s, s.Mentions[r.Tail].Words, "tail")
+			shares := fmt.Sprintf("context %.0f%%, structure %.0f%%, entities %.0f%%, label %.0f%%", 100*r.Shares.Context, 100*r.Shares.Structure, 100*r.Shares.Entities, 100*r.Shares.Label)
+			hits = append(hits, byexample.Hit{Type: r.Type, Confidence: r.Confidence, Example: config.Marked(doc.Slice(s.Span), head, tail), Remark: shares})
 		}
 	}
-}
-
-// Report shows a type's hits as lines that can be pasted under its examples or counterexamples.
-func (p *Preview) Report(t *Type) string {
-	var text strings.Builder
-	fmt.Fprintf(&text, "  hits: %d, documents: %d", p.counts[t.Name], p.documents)
-	if p.counts[t.Name] > p.Limit {
-		fmt.Fprintf(&text, "; these are the %d least sure", p.Limit)
-	}
-	text.WriteString("\n")
-	for _, h := range p.hits[t.Name] {
-		fmt.Fprintf(&text, "      # %.2f in %s: context %.0f%%, structure %.0f%%, entities %.0f%%, label %.0f%%\n      - %s\n", h.Confidence, strconv.Quote(h.source),
-			100*h.Shares.Context, 100*h.Shares.Structure, 100*h.Shares.Entities, 100*h.Shares.Label, strconv.Quote(string(h.example)))
-	}
-	return text.String()
+	return hits
 }

@@ -1,6 +1,9 @@
 package relate
 
-import "factmill/document"
+import (
+	"factmill/document"
+	"factmill/stages/byexample"
+)
 
 // dropOutdone takes the confidence from each pair that shares one end with a better pair
 // of its type. Wording that states a fact also lifts the bystanders near it. Ends that "and" joins are no rivals.
@@ -41,6 +44,6 @@ func (t tree) areRivals(a, b *Verdict) bool {
 	} else if !a.Tail.Overlaps(b.Tail) {
 		return false
 	}
-	p, linked := t.path(topOf(t.tokens, ours), topOf(t.tokens, theirs))
+	p, linked := t.path(byexample.Top(t.tokens, ours), byexample.Top(t.tokens, theirs))
 	return linked && !p.joined
 }

@@ -6,14 +6,11 @@ import (
 	"strings"
 
 	"factmill/document"
+	"factmill/stages/byexample"
 )
 
-const (
-	// nounType is the entity type of a common noun in a hit.
-	nounType = "OTHER"
-	// nounWord stands for common nouns in a type's head or tail list.
-	nounWord = "noun"
-)
+// nounWord stands for common nouns in a type's head or tail list.
+const nounWord = "noun"
 
 // Slot says what may be one end of a type.
 type Slot struct {
@@ -76,8 +73,8 @@ func slotOf(marks []end, schema document.Schema) Slot {
 	if len(s.types) == 0 && !s.nouns {
 		s.types, s.nouns = slices.Clone(schema.Entities), true
 	}
-	if s.nouns && slices.Contains(schema.Entities, nounType) {
-		s.types = append(s.types, nounType) // "Aspirin" at the start of a sentence may pass for a name
+	if s.nouns && slices.Contains(schema.Entities, byexample.NounType) {
+		s.types = append(s.types, byexample.NounType) // "Aspirin" at the start of a sentence may pass for a name
 	}
 	s.types = slices.Compact(slices.Sorted(slices.Values(s.types)))
 	return s

@@ -5,7 +5,6 @@ package relate
 
 import (
 	_ "embed"
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -17,6 +16,7 @@ import (
 	"factmill/models/causalgf"
 	"factmill/models/tensor"
 	"factmill/stages"
+	"factmill/stages/byexample"
 )
 
 // Extractor is the model that the stage follows.
@@ -116,23 +116,20 @@ func (s *Stage) Configure(cfg config.Config) error {
 			return err
 		}
 	}
-	old, next := s.current.Load(), &typeSet{model: s.model, maxPairs: cfg.CausalGF.MaxPairs}
-	var faults []error
-	for i, definition := range definitions {
-		if at := slices.IndexFunc(old.types, func(t *Type) bool { return reflect.DeepEqual(t.RelationType, definition) }); at >= 0 {
-			next.types = append(next.types, old.types[at])
-			continue
-		}
+	unchanged := func(t *Type, definition config.RelationType) bool {
+		return reflect.DeepEqual(t.RelationType, definition)
+	}
+	types, err := byexample.Renew(s.Types(), definitions, unchanged, func(i int, definition config.RelationType) (*Type, error) {
 		t, err := newType(definition, i < len(definitions)-len(cfg.Relations), s.model, s.Extractor)
 		if err != nil {
-			faults = append(faults, fmt.Errorf("relation type %q: %w", definition.Name, err))
+			return nil, fmt.Errorf("relation type %q: %w", definition.Name, err)
 		}
-		next.types = append(next.types, t)
+		return t, nil
+	})
+	if err == nil {
+		s.current.Store(&typeSet{s.model, types, cfg.CausalGF.MaxPairs})
 	}
-	if len(faults) == 0 {
-		s.current.Store(next)
-	}
-	return errors.Join(faults...)
+	return err
 }
 
 // starterTypes leaves out those whose entity types the extractor does not know.
@@ -171,19 +168,10 @@ func (c chain) Annotate(sentences []*document.Sentence) error {
 	for _, v := range verdicts {
 		if v.Confidence >= v.Type.Threshold() {
 			v.Sentence.Relations = append(v.Sentence.Relations, document.Relation{
-				Type: v.Type.Name, Head: mentionAt(v.Sentence, v.Head, v.Confidence), Tail: mentionAt(v.Sentence, v.Tail, v.Confidence),
+				Type: v.Type.Name, Head: byexample.MentionAt(v.Sentence, v.Head, v.Confidence), Tail: byexample.MentionAt(v.Sentence, v.Tail, v.Confidence),
 				Stage: document.CausalGF, Confidence: v.Confidence, Shares: &v.Shares, Status: v.Sentence.Statuses[[2]document.Words{v.Head, v.Tail}],
 			})
 		}
 	}
 	return nil
-}
-
-// mentionAt returns the index of a mention. It adds one for a common noun, which the extractor does not mark.
-func mentionAt(sentence *document.Sentence, words document.Words, confidence float64) int {
-	if i := slices.IndexFunc(sentence.Mentions, func(m document.Mention) bool { return m.Overlaps(words) }); i >= 0 {
-		return i
-	}
-	sentence.Mentions = append(sentence.Mentions, document.Mention{Words: words, Type: nounType, Kind: document.Nominal, Confidence: confidence})
-	return len(sentence.Mentions) - 1
 }

@@ -10,6 +10,7 @@ import (
 
 	"factmill/config"
 	"factmill/document"
+	"factmill/stages/byexample"
 	"factmill/stages/extract"
 	"factmill/stages/segment"
 )
@@ -132,9 +133,10 @@ func TestASymmetricTypeIsReportedOnceAndMovesNoOtherType(t *testing.T) {
 func TestAHitPastedAsACounterexampleGoesAwayWithItsLike(t *testing.T) {
 	const wrong, like = "Tony Blair demanded an apology from Gordon Brown.", "Angela Merkel has demanded an apology from David Cameron."
 	lenient := apologised + "  threshold: 0.05\n"
-	stage, preview := stageWith(t, lenient), Preview{Limit: 5}
-	preview.Add(annotated(stage, wrong))
-	_, pasted, _ := strings.Cut(preview.Report(stage.Types()[0]), "\n")
+	stage, preview := stageWith(t, lenient), byexample.Preview{Limit: 5}
+	doc := annotated(stage, wrong)
+	preview.Add(doc, Hits(doc))
+	_, pasted, _ := strings.Cut(preview.Report(stage.Types()[0].Name), "\n")
 	if !strings.Contains(pasted, "[Gordon Brown](") || len(hits(stage, like)) == 0 {
 		t.Fatalf("the test needs two wrong hits, and the preview shows %q", pasted)
 	}
@@ -156,7 +158,7 @@ func TestACommonNounBecomesAMentionWithTheHit(t *testing.T) {
 		t.Fatalf("no hit in %+v", s)
 	}
 	tail, shares := s.Mentions[s.Relations[at].Tail], s.Relations[at].Shares
-	if tail.Type != nounType || s.Tokens[tail.First].Text != "guitar" || math.Abs(shares.Context+shares.Structure+shares.Entities+shares.Label-1) > 1e-6 {
+	if tail.Type != byexample.NounType || s.Tokens[tail.First].Text != "guitar" || math.Abs(shares.Context+shares.Structure+shares.Entities+shares.Label-1) > 1e-6 {
 		t.Errorf("the tail is %+v and the shares are %+v", tail, shares)
 	}
 }

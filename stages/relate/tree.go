@@ -70,13 +70,3 @@ func (t tree) path(a, b int) (p path, found bool) {
 	p.negated = p.negated || slices.ContainsFunc(slices.Concat(sides...), func(word int) bool { return t.denied[word] })
 	return p, true
 }
-
-// topOf returns the last word of a span that hangs from a word outside it.
-func topOf(tokens []document.Token, words document.Words) int {
-	for i := words.End - 1; i > words.First; i-- {
-		if head := tokens[i].Head; tokens[i].POS != "PUNCT" && (head < words.First || head >= words.End) {
-			return i
-		}
-	}
-	return words.First
-}

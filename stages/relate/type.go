@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"factmill/config"
 	"factmill/document"
 	"factmill/models/causalgf"
-	"factmill/stages/segment"
+	"factmill/stages/byexample"
 )
 
 // DefaultThreshold is the lowest confidence that is reported, unless a type sets its own.
@@ -79,16 +78,11 @@ func newType(definition config.RelationType, starter bool, model *causalgf.Model
 }
 
 func annotate(examples []example, extractor Extractor) error {
-	for chunk := range slices.Chunk(examples, 32) {
-		sentences := make([]*document.Sentence, len(chunk))
-		for i, e := range chunk {
-			sentences[i] = e.Sentence
-		}
-		if err := extractor.Annotate(sentences); err != nil {
-			return err
-		}
+	sentences := make([]*document.Sentence, len(examples))
+	for i, e := range examples {
+		sentences[i] = e.Sentence
 	}
-	return nil
+	return byexample.Annotate(extractor, sentences)
 }
 
 // tokenise splits examples as serving does. A mark takes in the whole of each word that it touches.
@@ -99,7 +93,7 @@ func tokenise(written config.Examples) ([]example, error) {
 		if err != nil {
 			return nil, err
 		}
-		sentence := &document.Sentence{Span: document.Span{End: len(text)}, Tokens: segment.Words(text)}
+		sentence := byexample.Sentence(text)
 		examples[i] = example{sentence, sentence.WordsOf(head), sentence.WordsOf(tail)}
 		if examples[i].head.Overlaps(examples[i].tail) {
 			return nil, fmt.Errorf("in %q head and tail share a word: put a space between them", e)

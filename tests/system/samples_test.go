@@ -66,9 +66,9 @@ search: {addresses: [%q], prefix: %s}
 		}
 	})
 
-	factmill.configure(config + "skip: {sites: [flood.example]}\n")
+	factmill.configure(config + fmt.Sprintf("skip: {sites: [flood.example]}\nevents_file: %q\n", filepath.Join(servertest.Root(), "samples/events.yaml")))
 	servertest.Eventually(t, func() error {
-		if !strings.Contains(service.logged(), "reloaded the config") {
+		if !strings.Contains(service.logged(), "event types from examples in force") {
 			return fmt.Errorf("no reload in %s", service.logged())
 		}
 		return nil
@@ -76,6 +76,11 @@ search: {addresses: [%q], prefix: %s}
 	factmill.run("feed", forum, save(t, `{"text": "Buy now.", "url": "https://flood.example/1"}`, `{"id": "x", "zork": "Ana left."}`))
 	awaitOutcome("skipped", 1)
 	awaitOutcome("dead_letter", 1)
+	factmill.run("feed", news, save(t, `{"id": "cars", "text": "Toyota recalled 5,000 cars."}`))
+	awaitOutcome("indexed", documents+1)
+	if rows := indices.Rows("events", `{"bool": {"filter": [{"term": {"type": "Recall"}}, {"term": {"roles.maker": "Toyota"}}]}}`); len(rows) != 1 {
+		t.Errorf("a type that a reload added is not found by its role: %v", rows)
+	}
 	service.terminate()
 	if report := factmill.run("check"); strings.Count(report, "lag: 0)") != 2 {
 		t.Errorf("after SIGTERM, not all is committed:\n%s", report)

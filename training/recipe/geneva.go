@@ -17,31 +17,39 @@ var genevaMarked = labelled.Coverage{
 // readGENEVA trains on every split, since they share documents.
 func readGENEVA(folder string) (splits, error) {
 	var s splits
+	examples, err := genevaExamples(folder)
+	for _, e := range examples {
+		translateGENEVA(&e)
+		s.add(false, e)
+	}
+	return s, err
+}
+
+func genevaExamples(folder string) (all []labelled.Example, err error) {
 	paths, err := corpus.Matching(folder, "*.json.gz")
 	if err != nil {
-		return s, err
+		return nil, err
 	}
 	seen := map[string]bool{}
 	for _, path := range paths {
 		examples, err := corpus.Read(path)
 		if err != nil {
-			return s, err
+			return nil, err
 		}
 		for _, e := range examples {
 			if key := corpus.TextKey(e.Words); !seen[key] {
 				seen[key] = true
-				translateGENEVA(&e)
-				s.add(false, e)
+				e.Words = joinQuotes(e.Words)
+				retokenize(&e)
+				all = append(all, e)
 			}
 		}
 	}
-	return s, nil
+	return all, nil
 }
 
 func translateGENEVA(e *labelled.Example) {
 	e.Marked = genevaMarked
-	e.Words = joinQuotes(e.Words)
-	retokenize(e)
 	frameTypes.translateAndDoubt(e)
 	for i, entity := range e.Entities {
 		e.Entities[i] = labelled.Entity{Words: headOf(e.Words, entity.Words), Unsure: true}

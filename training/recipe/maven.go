@@ -97,6 +97,15 @@ type mavenSentence struct {
 
 func readMAVEN(folder string) (splits, error) {
 	var s splits
+	examples, err := mavenExamples(folder)
+	for _, e := range examples {
+		frameTypes.translateAndDoubt(&e)
+		s.add(false, e)
+	}
+	return s, err
+}
+
+func mavenExamples(folder string) (examples []labelled.Example, err error) {
 	sentences, err := corpus.ReadJSON[mavenSentence](folder, "v*.json.gz", corpus.JSONArray)
 	seen := map[string]bool{}
 	for i, sentence := range sentences {
@@ -110,10 +119,9 @@ func readMAVEN(folder string) (splits, error) {
 			e.Events = append(e.Events, labelled.Event{Trigger: document.Words{First: event.Start, End: event.End}, Type: event.Type})
 		}
 		retokenize(&e)
-		frameTypes.translateAndDoubt(&e)
-		s.add(false, e)
+		examples = append(examples, e)
 	}
-	return s, err
+	return examples, err
 }
 
 func eventNames() []string {

@@ -20,8 +20,10 @@ const (
 	skelArguments = 8
 )
 
-// readPropBank takes its words, trees and splits from the treebank in the next folder.
-func readPropBank(folder string) (splits, error) {
+func readPropBank(folder string) (splits, error) { return readSkeletons(folder, propBankExample) }
+
+// readSkeletons takes its words, trees and splits from the treebank in the next folder.
+func readSkeletons(folder string, label func(e labelled.Example, rows [][]string) labelled.Example) (splits, error) {
 	var s splits
 	treebank, err := readEWT(filepath.Join(filepath.Dir(folder), "ud-ewt"))
 	if err != nil {
@@ -41,7 +43,7 @@ func readPropBank(folder string) (splits, error) {
 				rows = append(rows, strings.Fields(line))
 			}
 			if aligned(rows, e.Tree) {
-				s.add(dev[name], propBankExample(e, rows))
+				s.add(dev[name], label(e, rows))
 			}
 		}
 		return nil
