@@ -57,6 +57,8 @@ type Options struct {
 	Metrics prometheus.Registerer
 	// WithoutIncidents leaves the last stage out, for those who train or score it.
 	WithoutIncidents bool
+	// WithoutResolve likewise leaves out all that follows the model.
+	WithoutResolve bool
 }
 
 // Runner holds the stages, their settings and their metrics. Run uses it.

@@ -17,11 +17,14 @@ type textStage struct {
 
 // textStages returns the stages before and after the model.
 func textStages(cfg config.Config, options Options) (prepare, finish []textStage, err error) {
+	prepare = []textStage{{"clean", infallible(clean.Document)}, {"segment", infallible(segment.Document)}}
+	if options.WithoutResolve {
+		return prepare, nil, nil
+	}
 	resolver, err := resolve.New(cfg.Resolve)
 	if err != nil {
 		return nil, nil, err
 	}
-	prepare = []textStage{{"clean", infallible(clean.Document)}, {"segment", infallible(segment.Document)}}
 	finish = []textStage{{"resolve", infallible(resolver.Document)}}
 	if options.WithoutIncidents {
 		return prepare, finish, nil

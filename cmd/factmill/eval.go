@@ -47,7 +47,7 @@ func newEvalCommand(a *app) *cobra.Command {
 			return weights.WriteManifest(a.config.Model.Dir, model.Manifest)
 		},
 	}
-	cmd.AddCommand(newEvalCausalGFCommand(a), newEvalEventsCommand(a), newEvalIncidentsCommand(a), newEvalMergingCommand(a), newEvalPlacesCommand(a))
+	cmd.AddCommand(newEvalCausalGFCommand(a), newEvalEventsCommand(a), newEvalDocumentsCommand(a), newEvalIncidentsCommand(a), newEvalMergingCommand(a), newEvalPlacesCommand(a))
 	addModelFlags(cmd)
 	addThreadsFlag(cmd, &flags.threads)
 	cmd.Flags().StringVar(&flags.corpora, "corpora", "", "score the dev splits of the recipe's corpora in `DIR`")

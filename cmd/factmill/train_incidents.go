@@ -43,8 +43,12 @@ from its output. The program embeds the file stages/incident/weights.bin.`,
 	return cmd
 }
 
-// analyseUpToIncidents leaves out the relation types from examples too, as incidents do not read them.
 func (a *app) analyseUpToIncidents(ctx context.Context) incidents.Analyse {
+	return a.analyseWith(ctx, stages.Options{WithoutIncidents: true})
+}
+
+// analyseWith leaves out the relation types from examples too, as no later stage reads them.
+func (a *app) analyseWith(ctx context.Context, options stages.Options) func([]*document.Document) error {
 	return func(docs []*document.Document) error {
 		cfg := a.config
 		cfg.Relations, cfg.Events, cfg.CausalGF.Starter = nil, nil, false
@@ -53,7 +57,8 @@ func (a *app) analyseUpToIncidents(ctx context.Context) incidents.Analyse {
 			return err
 		}
 		defer p.Close()
-		runner, err := stages.New(cfg, stages.Options{Model: p.Model(), Device: p.Model().Device(), WithoutIncidents: true})
+		options.Model, options.Device = p.Model(), p.Model().Device()
+		runner, err := stages.New(cfg, options)
 		if err != nil {
 			return err
 		}

@@ -130,6 +130,7 @@ func TestOtherLanguagesAreNoted(t *testing.T) {
 func TestEnglishIsNeverForeign(t *testing.T) {
 	for _, text := range []string{
 		"Guten Morgen",
+		"kindly contact ravi nagar zim in delhi..",
 		"Володимир Зеленський meets Κυριάκος Μητσοτάκης",
 		"Gunmen kill محمد عبد الرحمن near دير الزور الشرقية",
 		"Confédération générale du travail sues Société nationale des chemins de fer",

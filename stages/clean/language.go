@@ -1,6 +1,7 @@
 package clean
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -157,7 +158,7 @@ func hasEnglishVocabulary(sample string) bool {
 			continue
 		}
 		long++
-		if segment.IsEnglish(word) || segment.IsEnglish(strings.TrimSuffix(word, "s")) {
+		if slices.ContainsFunc([]string{"", "s", "ly"}, func(ending string) bool { return segment.IsEnglish(strings.TrimSuffix(word, ending)) }) {
 			known++
 		}
 	}

@@ -3,6 +3,9 @@ package resolve
 var (
 	authors   = setOf("i we")
 	according = setOf("according per")
+	hearsay   = setOf("reportedly allegedly purportedly supposedly apparently alleged reported suspected purported")
+	// sources credit the clause or the event that depends on them.
+	sources = inflected("report claim allegation statement accusation charge rumour rumor think thought")
 )
 
 // isAttributed reports whether the text credits an event to a source: a verb of
@@ -60,7 +63,7 @@ func (s *sentence) endsInCredit() bool {
 	for i := len(s.words) - 1; i >= max(len(s.words)-longest, 1); i-- {
 		switch s.words[i] {
 		case ",":
-			return said && s.tag(i+1) != "CC" && !relatives[s.word(i+1)] && !authors[s.word(i+1)]
+			return said && s.tag(i+1) != "CC" && pronounSorts[s.word(i+1)] != "who" && !authors[s.word(i+1)]
 		case "said", "says", "say", "reported", "according":
 			said = s.child(i, "ccomp") < i
 		}

@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -8,198 +9,170 @@ import (
 	"factmill/stages/resolve/calendar"
 )
 
-// bounds put an event before or after a time, not at it.
-var bounds = setOf("since until till before after by from between than to through ahead")
+// These put an event before or after a time, not at it.
+var (
+	bounds  = setOf("since until till before after by from between than to through")
+	roughly = setOf("nearly almost over under more less")
+)
 
-// laterAdverbs move a clause on from the time of the one before.
-var laterAdverbs = setOf("later then subsequently eventually previously earlier since now afterwards already")
-
-// dater dates a document's events, sentence by sentence.
+// dater turns the time expressions of a document's events into dates.
 type dater struct {
-	published time.Time
+	// today is when the text was written.
+	today time.Time
+	// stated has the days that the text gives in full, by month and day ("-09-11").
+	stated map[string]string
 	// history counts down the sentences for which an old year still sets the scene.
 	history int
 }
 
-// timePhrase is a time expression, with the word that it tells the time of.
-type timePhrase struct {
-	words []string
-	// bound is set for "since Monday".
-	bound bool
-}
-
-func (d *dater) dateEvents(s *sentence) {
-	triggers := map[int]bool{}
-	for _, event := range s.Events {
-		triggers[s.top(event.Trigger)] = true
-	}
-	d.history--
-	phrases := map[int][]timePhrase{}
-	for _, w := range s.timeExpressions() {
-		phrase := timePhrase{s.words[w.First:w.End], bounds[s.word(w.First-1)] || bounds[s.word(s.child(s.top(w), "case"))] || bounds[s.words[w.First]]}
-		anchor := s.timeAnchor(w, triggers)
-		phrases[anchor] = append(phrases[anchor], phrase)
-		if year := calendar.Year(phrase.words); year != 0 && year < d.published.Year()-1 && !phrase.bound && s.head(anchor) == none {
-			d.history = 2
-		}
-	}
-	for i := range s.Events {
-		event := &s.Events[i]
-		trigger := s.top(event.Trigger)
-		found := s.timesOf(trigger, phrases, triggers)
-		if s.byModel {
-			found = nil
-			if event.Time.End > 0 {
-				found = []timePhrase{{words: s.words[event.Time.First:event.Time.End]}}
+func dateEvents(sentences []*sentence, published time.Time) {
+	d := dater{today: writtenOn(sentences, published), stated: map[string]string{}}
+	for _, s := range sentences {
+		for _, w := range s.times {
+			if date := calendar.Resolve(s.words[w.First:w.End], time.Time{}, calendar.Past).Text; len(date) == len(time.DateOnly) {
+				d.stated[date[len("2006"):]] = date
 			}
 		}
-		if len(found) > 0 {
-			d.date(event, found, s.tenseOf(trigger, event))
+	}
+	for _, s := range sentences {
+		if d.history--; slices.ContainsFunc(s.times, func(w document.Words) bool { return d.setsOldScene(s, w) }) {
+			d.history = 2
+		}
+		for i := range s.Events {
+			d.date(s, &s.Events[i])
 		}
 	}
 }
 
-// date takes the most precise of an event's times, unless they disagree.
-func (d *dater) date(event *document.Event, phrases []timePhrase, tense calendar.Tense) {
-	var best calendar.Date
-	for _, phrase := range phrases {
-		date := calendar.Resolve(phrase.words, d.published, tense)
-		if phrase.bound || d.history > 0 && date.YearAssumed {
+// writtenOn prefers a dateline to a later publication time, which is then that of a copy or a crawl.
+func writtenOn(sentences []*sentence, published time.Time) time.Time {
+	const opening = 4
+	for _, s := range sentences[:min(len(sentences), opening)] {
+		if len(s.times) == 0 || !s.isDateline(s.times[0]) {
 			continue
 		}
-		if strings.HasPrefix(date.Text, best.Text) {
-			best = date
-		} else if !strings.HasPrefix(best.Text, date.Text) {
+		date := calendar.Resolve(s.words[s.times[0].First:s.times[0].End], published, calendar.Past)
+		day, err := time.Parse(time.DateOnly, date.Text)
+		if err == nil && !date.YearAssumed && (published.IsZero() || day.AddDate(0, 0, 1).Before(published.Add(time.Nanosecond))) {
+			return day
+		}
+	}
+	return published
+}
+
+// isDateline is true of the date in "KABUL, March 3 (Reuters) -", and of a line such as "Monday, March 2, 2026".
+func (s *sentence) isDateline(w document.Words) bool {
+	words := s.words[w.First:w.End]
+	if !calendar.NamesDay(words) {
+		return false
+	}
+	if w.First == 0 {
+		return w.End == len(s.words) && s.Start > 0 && calendar.Year(words) != 0
+	}
+	town, next := s.Tokens[0].Text, s.word(w.End)
+	return town != s.words[0] && town == strings.ToUpper(town) && s.word(w.First-1) == "," && w.First <= 7 &&
+		(next == "(" || next == "/" || next != "" && strings.Trim(next, "-–—") == "")
+}
+
+// setsOldScene is true of a year long past that dates the main clause.
+func (d *dater) setsOldScene(s *sentence, w document.Words) bool {
+	year, top := calendar.Year(s.words[w.First:w.End]), s.top(w)
+	return year != 0 && year < d.today.Year()-1 && !s.isBound(w) && s.head(s.head(top)) == none
+}
+
+func (d *dater) date(s *sentence, event *document.Event) {
+	w := event.Time
+	if w.End == 0 {
+		return
+	}
+	if at := slices.IndexFunc(s.timesNear(w.First), w.Overlaps); at >= 0 {
+		w = s.timesNear(w.First)[at]
+	}
+	words, tense := s.words[w.First:w.End], s.tenseOf(event)
+	isHour := s.word(w.First-1) == "at" && len(words) == 1 && calendar.Year(words) != 0
+	// In a general statement "today" means these days.
+	if s.isBound(w) || isHour || event.Factuality == document.Generic && calendar.Year(words) == 0 {
+		return
+	}
+	date := calendar.Resolve(words, d.today, tense)
+	// "The Sept. 11 attacks" are known by their day, in whatever year.
+	isName := s.dep(s.top(w)) == "compound" && calendar.NamesDay(words) && calendar.Year(words) == 0
+	if date.YearAssumed {
+		// "The April election" is more likely one just past than one almost a year ahead.
+		isFarAhead := s.verbOfTime(s.top(w)) == none && date.Text > d.today.AddDate(0, 6, 0).Format(time.DateOnly)
+		if stated := d.stated[date.Text[min(len("2006"), len(date.Text)):]]; stated != "" && !date.Ahead {
+			date.Text = stated
+		} else if d.history > 0 || isName && !date.Ahead || isFarAhead {
 			return
 		}
 	}
-	event.Date = best.Text
-	if best.Ahead && tense != calendar.Past && event.Factuality == document.Asserted {
+	// A text from further east may tell of our tomorrow.
+	isAhead := calendar.LiesAhead(words) || date.Ahead && date.Text != d.today.AddDate(0, 0, 1).Format(time.DateOnly)
+	if isAhead && event.Factuality == document.Asserted {
+		if tense == calendar.Past || date.YearAssumed || isName {
+			return
+		}
 		event.Factuality = document.Future
 	}
+	event.Date = date.Text
 }
 
-// timeExpressions returns the model's time mentions and those that it lacks, each grown to its full length.
-func (s *sentence) timeExpressions() []document.Words {
-	var found []document.Words
-	free := func(i int) bool { m := s.mentionAt(i); return m == none || s.class(m) == moment }
-	for i, done := 0, 0; i < len(s.words); i++ {
-		w := document.Words{First: i, End: i + 1}
-		if m := s.mention[i]; m != none && s.class(m) == moment {
-			w.End = s.Mentions[m].End
-		} else if m != none || !calendar.Starts(s.word(i-1), s.words[i], s.word(i+1)) || s.isVerb(i) {
-			continue
-		}
-		first, end := calendar.Grow(s.words, w.First, w.End)
-		for w.First > max(first, done) && free(w.First-1) {
-			w.First--
-		}
-		for w.End < end && free(w.End) {
-			w.End++
-		}
-		found, i, done = append(found, w), w.End-1, w.End
+func (s *sentence) isBound(w document.Words) bool {
+	if s.word(w.End-1) == "ago" && (roughly[s.word(w.First-1)] || roughly[s.words[w.First]]) {
+		return true
 	}
-	return found
-}
-
-// timeAnchor returns the word whose time an expression tells. In "arrested in
-// Porto on Monday" a parser may hang the day on the city, so it climbs past places.
-func (s *sentence) timeAnchor(w document.Words, triggers map[int]bool) int {
-	top := s.top(w)
-	anchor := s.head(top)
-	if anchor > top || s.word(s.child(top, "case")) == "of" {
-		// "the 2020 United States election"
-		for steps := 0; steps < maxDepth && !triggers[anchor] && s.head(anchor) > anchor && (s.dep(anchor) == "compound" || s.dep(anchor) == "amod"); steps++ {
-			anchor = s.head(anchor)
+	for _, word := range []string{s.word(w.First - 1), s.words[w.First], s.word(s.child(s.top(w), "case"))} {
+		if bounds[word] && (word != "from" || !calendar.IsRange(s.words[w.First:w.End])) {
+			return true
 		}
-		return anchor
-	}
-	for steps := 0; steps < maxDepth && !triggers[anchor] && !s.isPredicate(anchor) && (s.mentionAt(anchor) != none || !s.isDefinite(anchor)); steps++ {
-		if dep := s.dep(anchor); dep != "obl" && dep != "obj" && dep != "nmod" && dep != "flat" && dep != "appos" && dep != "conj" {
-			break
-		}
-		anchor = s.head(anchor)
-	}
-	return anchor
-}
-
-// timesOf finds an event's time at its trigger, or at a word that it is simultaneous with.
-func (s *sentence) timesOf(trigger int, phrases map[int][]timePhrase, triggers map[int]bool) []timePhrase {
-	for i, steps := trigger, 0; i != none && steps < maxDepth; i, steps = s.simultaneous(i, triggers), steps+1 {
-		if found := phrases[i]; len(found) > 0 {
-			return found[:min(len(found), maxSiblings)]
-		}
-		// "Monday's blast killed two", "died in a crash on Monday", "was shot and killed on Monday"
-		if part := s.find(i, func(child int) bool { return triggers[child] && len(phrases[child]) > 0 && s.isPartOfEvent(child) }); part != none && triggers[i] {
-			return phrases[part][:min(len(phrases[part]), maxSiblings)]
-		}
-	}
-	return nil
-}
-
-var during = setOf("in during when as")
-
-func (s *sentence) isPartOfEvent(i int) bool {
-	switch s.dep(i) {
-	case "nsubj":
-		return s.token(i).Dep == "nsubj" && s.tense(s.head(i)) == "VBD"
-	case "obl", "advcl":
-		return s.has(i, during, "case", "mark", "advmod")
-	case "conj":
-		return s.sharesAuxiliaries(i) && i == s.head(i)+2
 	}
 	return false
 }
 
-// simultaneous returns the governor that shares a token's time, or none.
-func (s *sentence) simultaneous(i int, triggers map[int]bool) int {
-	governor, shares := s.head(i), false
-	if s.has(i, laterAdverbs, "advmod") {
-		return none
-	}
-	switch dep := s.dep(i); dep {
-	case "conj":
-		shares = (s.child(i, "nsubj") == none || triggers[governor]) && s.tense(i) == s.tense(governor) || s.isVerb(i) && s.child(i, "aux", "nsubj") == none
-	case "xcomp":
-		word := s.word(governor)
-		shares = enablers[word] || triggers[governor] && s.child(i, "mark") == none
-	case "compound":
-		shares = triggers[governor]
-	case "advcl":
-		shares = s.has(i, during, "mark", "advmod") || s.tag(i) == "VBG" && s.child(i, "mark", "aux") == none
-	case "obl":
-		shares = s.has(i, during, "case")
-	case "nsubj", "obj":
-		word := s.word(governor)
-		shares = bringers[word] && !speechVerbs[word] && !s.isPredicate(i) || triggers[governor] && s.isPartOfEvent(i)
-	}
-	if !shares {
-		return none
-	}
-	return governor
-}
-
-// tenseOf says on which side of publication to look for "Monday".
-func (s *sentence) tenseOf(trigger int, event *document.Event) calendar.Tense {
-	if event.Factuality == document.Future {
+// tenseOf says on which side of today to look for "Monday". Factuality tells, unless the verb disagrees.
+func (s *sentence) tenseOf(event *document.Event) calendar.Tense {
+	verb := s.verbOfTime(s.top(event.Time))
+	coming := s.has(verb, futureAuxiliaries, "aux")
+	switch f := event.Factuality; {
+	case f == document.Future && !s.isPast(verb), coming && f != document.Asserted:
 		return calendar.Future
-	}
-	clause := trigger
-	if !s.isPredicate(clause) && bringers[s.word(s.head(clause))] {
-		clause = s.head(clause)
-	}
-	tense := s.tense(clause)
-	switch {
-	case tense == "VBD" || tense == "VBN" || s.tag(clause) == "VBN" && s.has(clause, perfect, "aux"):
-		return calendar.Past
-	case tense == "MD":
-		return calendar.Future
-	case event.Factuality == document.Hypothetical:
+	case f == document.Future, coming:
 		return calendar.Unsure
-	case s.isSimplePresent(clause) && !s.isHeadline() && s.child(clause, "aux", "cop") == none:
-		return calendar.Scheduled
+	case f != document.Asserted && f != document.Negated && !s.isPast(verb):
+		return calendar.Unsure
+	}
+	for steps := 0; steps < maxDepth && s.marker(verb) == "to"; steps++ {
+		if verb = s.head(verb); !s.isPast(verb) {
+			return calendar.Unsure // "is expected to hit on Monday"
+		}
+	}
+	switch tense := s.tense(verb); {
+	case s.isPast(verb):
+		return calendar.Past
+	case (tense == "VBZ" || tense == "VBP") && s.isVerb(verb) && s.child(verb, "aux") == none && !s.isHeadline():
+		return calendar.Unsure // "I leave on Sunday"
 	}
 	return calendar.Recent
 }
 
-var perfect = setOf("has have had 've")
+// verbOfTime returns the predicate that a time expression modifies, or none for "Monday's blast".
+func (s *sentence) verbOfTime(i int) int {
+	if dep := s.dep(i); s.head(i) > i && (dep == "compound" || dep == "nmod" || dep == "nummod") {
+		return none
+	}
+	for steps := 0; steps < maxDepth && i != none; steps++ {
+		if i = s.head(i); s.isPredicate(i) {
+			return i
+		}
+	}
+	return none
+}
+
+var (
+	futureAuxiliaries = setOf("will 'll wo shall")
+	perfect           = setOf("has have had 've")
+)
+
+func (s *sentence) isPast(i int) bool {
+	return s.tense(i) == "VBD" || s.tag(i) == "VBN" && s.has(i, perfect, "aux") && s.tense(i) != "MD"
+}

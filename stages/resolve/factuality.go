@@ -4,142 +4,180 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"factmill/document"
+	"factmill/models/scorer"
+	"factmill/stages/resolve/calendar"
 )
 
-// judgeEvents reads each event's factuality and attribution from the parse.
-func (s *sentence) judgeEvents() {
+// unasserted are the candidates of whichFactuality. To choose none is to say asserted.
+var unasserted = document.Factualities[1:]
+
+// headOdds is how many times likelier than a model's answer the scorer must find another to overrule it.
+const headOdds = 20
+
+// judgeEvents settles each event's factuality and attribution, and its time expression unless the model has.
+func (r *Resolver) judgeEvents(s *sentence) {
 	credited := s.endsInCredit()
-	if s.word(0) == "if" || s.word(0) == "unless" {
-		s.conditionEnd = slices.Index(s.words, ",")
-	}
 	for i := range s.Events {
 		event := &s.Events[i]
 		trigger := s.top(event.Trigger)
-		if !s.byModel {
-			event.Factuality = s.factuality(trigger, 0)
-			if event.Factuality == document.Asserted && s.isGeneric(trigger, event) {
-				event.Factuality = document.Generic
-			}
+		if event.Factuality == "" {
+			event.Time = r.timeOf(s, trigger)
 		}
+		odds := r.factualities(s, trigger, event.Type)
+		if answer := slices.Index(document.Factualities, event.Factuality); answer >= 0 {
+			odds[answer] *= headOdds
+		}
+		event.Factuality = document.Factualities[floats.MaxIdx(odds)]
 		event.Attributed = credited || s.isAttributed(trigger)
 	}
 }
 
-// factuality judges the event or state that a token names. Each step up the tree adds to depth.
-func (s *sentence) factuality(i, depth int) document.Factuality {
-	switch {
-	case i == none || depth > maxDepth:
-		return document.Asserted
-	case s.judged[i] != "":
-	case s.isPredicate(i) && s.dep(i) != "amod":
-		s.judged[i] = embed(s.ownClause(i, depth), s.context(i, depth+1))
-	default:
-		s.judged[i] = s.nounFactuality(i, depth+1)
-	}
-	return s.judged[i]
+// factualities returns the probability of each of document.Factualities, for the event or state that a token names.
+func (r *Resolver) factualities(s *sentence, i int, eventType string) []float64 {
+	probabilities := r.weights.models[whichFactuality].Probabilities(s.factualityCandidates(i, eventType))
+	return append([]float64{1 - floats.Sum(probabilities)}, probabilities...)
 }
 
-// embed puts what a clause says of itself inside what its context says of it.
-func embed(own, context document.Factuality) document.Factuality {
-	switch {
-	case context == document.Asserted:
-		return own
-	case own == document.Negated && context == document.Negated:
-		return document.Hypothetical
-	case own == document.Negated && context != document.Hypothetical:
-		return own
-	}
-	return context
-}
-
-// ownClause reads a clause's negation and auxiliaries.
-func (s *sentence) ownClause(i, depth int) document.Factuality {
-	mood := s.mood(i)
-	switch {
-	case s.isNegated(i):
-		if mood == document.Hypothetical && s.has(i, unsureModals, "aux") {
-			return mood
-		}
-		return document.Negated
-	case mood == document.Asserted && s.sharesAuxiliaries(i) && depth < maxDepth:
-		shared := s.ownClause(s.head(i), depth+1)
-		if shared == document.Negated && (s.word(s.child(i, "cc")) == "but" || s.isFinite(i)) && s.word(s.child(i, "cc")) != "or" {
-			return s.mood(s.head(i))
-		}
-		return shared
-	}
-	return mood
-}
-
-func (s *sentence) isFinite(i int) bool {
-	tag := s.tag(i)
-	return tag == "VBD" || tag == "VBZ" || tag == "VBP"
-}
-
-// leadIn returns the last of the words that stands in the run of auxiliaries and
-// adverbs before a verb, or none. That run is plain to see even in a wrong parse.
-func (s *sentence) leadIn(i int, words set) int {
-	const longest = 4
-	for at := i - 1; at >= max(i-longest, 0); at-- {
-		if words[s.words[at]] && (s.tag(at) == "MD" || !strings.HasPrefix(s.tag(at), "NN")) {
-			return at
-		}
-		if !auxiliaries[s.words[at]] && s.tag(at) != "RB" && s.tag(at) != "MD" {
-			break
+// factualityCandidates gives each factuality its own copy of a token's features.
+func (s *sentence) factualityCandidates(i int, eventType string) []scorer.Features {
+	features := s.factualityFeatures(i, eventType)
+	candidates := make([]scorer.Features, len(unasserted))
+	for c := range candidates {
+		candidates[c] = slices.Clone(features)
+		for k := range features {
+			candidates[c][k].ID += uint32(c)
 		}
 	}
-	return none
+	return candidates
 }
 
-func (s *sentence) isNegated(i int) bool {
-	if at := s.leadIn(i, verbNegations); at != none {
-		return !notNegatedBefore[s.word(at+1)] && !s.isDelayed(i)
+func (s *sentence) factualityFeatures(i int, eventType string) scorer.Features {
+	f := make(scorer.Features, 0, 80)
+	pos, headline := s.token(i).POS, yes(s.isHeadline())
+	f.Add("type", eventType, pos)
+	f.Add("word", s.word(i))
+	f.Add("tag", s.tag(i), s.token(i).Dep, headline)
+	f.Add("determiner", s.determiner(i), s.tag(i))
+	f.Add("marker", s.marker(i), s.tag(i))
+	f.Add("before", s.shape(i-1), pos)
+	f.Add("two before", s.shape(i-2), s.shape(i-1))
+	f.Add("after", s.shape(i+1), pos)
+	f.Add("last", s.shape(len(s.words)-1), yes(s.isVerb(0)))
+	subject, auxiliary := s.child(i, "nsubj"), s.child(i, "aux")
+	f.Add("bare", s.tag(i), yes(subject != none), yes(auxiliary != none), yes(s.marker(i) != ""))
+	f.AddIf(auxiliary != none && auxiliary < subject, "inverted", s.tag(auxiliary-1))
+	f.AddIf(s.word(len(s.words)-1) == "?", "question", s.tag(0), pos)
+	f.Add("next", s.stem(i+1))
+	for at := max(i-5, 0); at < i; at++ {
+		f.Add("near", s.stem(at))
+		f.AddIf(negations[s.words[at]], "near negation", bucket(i-at), pos)
+		f.AddIf(s.tag(at) == "MD", "near modal", s.words[at], pos)
 	}
-	return s.find(i, func(child int) bool {
-		word := s.words[child]
-		switch s.dep(child) {
-		case "advmod", "cc", "aux":
-			if word == "longer" || word == "yet" {
-				return s.word(child-1) == "no" || s.word(child+1) == "to"
+	f.AddIf(slices.Contains(s.words[max(i-15, 0):i], "if"), "after if", s.tense(i))
+	for _, child := range s.children[i] {
+		switch dep := s.dep(child); dep {
+		case "advmod", "amod", "cc", "compound":
+			f.Add("modifier", s.shape(child))
+		case "nsubj", "obj", "obl", "nmod":
+			f.Add("argument", dep, s.determiner(child), s.tag(child))
+			f.AddIf(dep == "nsubj", "subject", s.shape(child))
+			f.AddIf(dep == "nsubj", "subject and tense", s.determiner(child), s.tag(child), s.tense(i), headline)
+		case "advcl":
+			f.Add("clause below", s.marker(child), s.tense(i))
+		}
+	}
+	s.addClause(&f, i, "own "+pos)
+	s.addGovernors(&f, i)
+	s.addTimes(&f, i)
+	return f
+}
+
+// addGovernors describes the words above a token. reach says what lies between: a word such as
+// "refused" or "will" bears on the infinitives and indefinite nouns below it, and seldom on the rest.
+func (s *sentence) addGovernors(f *scorer.Features, i int) {
+	const most = 4
+	reach := "open"
+	for steps := 0; steps < most && s.head(i) != none; i, steps = s.head(i), steps+1 {
+		governor, dep := s.head(i), s.token(i).Dep
+		switch {
+		case reach == "clause":
+		case s.hasOwnTense(i):
+			reach = "clause"
+		case s.isDefinite(i):
+			reach = "definite"
+		}
+		link := dep + " " + s.marker(i)
+		f.Add("above", reach, s.stem(governor))
+		f.Add("link", reach, bucket(steps), link)
+		if steps == 0 {
+			f.Add("governor", s.stem(governor), link)
+			f.Add("governor's tag", s.tag(governor), link, s.tag(i))
+			s.addClause(f, governor, reach+" "+dep)
+		}
+		if reach != "clause" && s.isPredicate(governor) {
+			s.addClause(f, governor, reach)
+		}
+		if reach == "open" || steps == 0 {
+			for _, child := range s.children[governor] {
+				f.AddIf(s.dep(child) == "advmod" || s.dep(child) == "amod", "modifier above", reach, s.shape(child))
 			}
-			return negations[word] && !notNegatedBefore[s.word(child+1)] && !s.isDelayed(i) || averted[word] && child == i-1 || word == "cannot"
-		case "mark", "case":
-			return privatives[word]
-		case "nsubj", "obj":
-			return nobodies[word] || s.has(child, negations, "det", "cc") && s.word(child+1) != "than"
 		}
-		return false
-	}) != none
-}
-
-// isDelayed is true of "was not arrested until May", which says that he was.
-func (s *sentence) isDelayed(i int) bool {
-	return s.tense(i) == "VBD" && s.find(i, func(child int) bool { return s.word(s.child(child, "case", "mark")) == "until" }) != none
-}
-
-func (s *sentence) mood(i int) document.Factuality {
-	modal := s.find(i, func(child int) bool { return s.dep(child) == "aux" && modals[s.words[child]] && s.tag(child) != "VBD" })
-	modal = max(modal, s.leadIn(i, modals))
-	switch {
-	case s.has(i, hedges, "advmod"):
-		return document.Hypothetical
-	case s.has(i, futureAuxiliaries, "aux"), s.leadIn(i, futureAuxiliaries) != none:
-		return document.Future
-	case modal == none:
-		return document.Asserted
-	case s.words[modal] != "would" || s.word(modal+1) == "have":
-		return document.Hypothetical
-	case s.word(modal+1) == "later" || s.word(modal+1) == "eventually":
-		return document.Asserted
-	case s.isReported(i):
-		return document.Future // "said she would visit"
 	}
-	return document.Hypothetical
 }
 
-func (s *sentence) isReported(i int) bool {
-	governor := s.word(s.head(i))
-	return s.dep(i) == "ccomp" && (speechVerbs[governor] || planners[governor]) && s.quotation[i] == 0 ||
-		s.has(i, speechVerbs, "parataxis")
+// addClause describes the tense, mood and negation of a word.
+func (s *sentence) addClause(f *scorer.Features, i int, where string) {
+	var auxiliaries string
+	for _, child := range s.children[i] {
+		if dep := s.dep(child); dep == "aux" || dep == "cop" {
+			auxiliaries += s.words[child] + " "
+			f.AddIf(s.tag(child) == "MD", "modal", where, s.words[child])
+		}
+	}
+	f.Add("auxiliaries", where, auxiliaries, s.tag(i))
+	f.Add("tense", where, s.tense(i), yes(s.isHeadline()))
+	f.AddIf(s.marker(i) == "if", "condition", where)
+	if negation := s.negation(i); negation != none {
+		f.Add("negated", where)
+		f.Add("negation", where, s.words[negation], s.shape(negation+1))
+	}
 }
+
+// addTimes tells whether the time expressions near a token lie ahead.
+func (s *sentence) addTimes(f *scorer.Features, i int) {
+	for _, w := range s.timesNear(i) {
+		if steps := s.route(i, s.top(w)).steps(); steps <= 3 {
+			// With no present to count from, only words such as "next" and "tomorrow" lie ahead.
+			f.Add("time", bucket(steps), yes(calendar.LiesAhead(s.words[w.First:w.End])), s.tense(i))
+		}
+	}
+}
+
+var negations = setOf(`not n't nt never neither nor no nobody none nothing noone without cannot
+	didnt wasnt werent hasnt havent hadnt isnt arent dont doesnt wont cant`)
+
+// negation returns the word that negates a token, or its subject or object, or none.
+func (s *sentence) negation(i int) int {
+	isNegation := func(child int) bool { return negations[s.words[child]] }
+	if own := s.find(i, isNegation); own != none || i == none {
+		return own
+	}
+	return s.find(s.find(i, func(child int) bool {
+		return slices.Contains([]string{"nsubj", "obj", "advmod"}, s.dep(child)) && s.find(child, isNegation) != none
+	}), isNegation)
+}
+
+func (s *sentence) hasOwnTense(i int) bool {
+	if s.dep(i) == "conj" && s.child(i, "nsubj", "aux") == none && s.tag(i) != "VBD" {
+		return false
+	}
+	tense := s.tense(i)
+	return tense == "MD" || strings.HasPrefix(tense, "VB") && strings.ContainsAny(tense[len("VB"):], "DZP")
+}
+
+var definites = setOf("the this that these those 's")
+
+func (s *sentence) isDefinite(i int) bool { return definites[s.determiner(i)] }

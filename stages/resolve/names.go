@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
@@ -19,14 +20,22 @@ type entity struct {
 	place        *document.Place
 	// spelled is the name as the text has it, where a user's alias has replaced it.
 	spelled string
+	// words are those of its name's key, and label is the model's type.
+	words []string
+	label string
+	past
+	// truth is its number in a lesson.
+	truth int
 }
 
 // form is one spelling of a name in a document.
 type form struct {
 	entity
-	// words are those of its key, and order is its rank by first mention.
-	words           []string
-	order, mentions int
+	// order is its rank by first mention, which is m in s.
+	order, uses, m int
+	s              *sentence
+	// inBody is the first sentence after the headline to use it.
+	inBody int
 	// known is set when an alias file or the gazetteer says what it stands for.
 	known bool
 	// longer is the form that this one is short for, or another name of.
@@ -79,13 +88,7 @@ func (r *Resolver) linkNames(sentences []*sentence) {
 	for _, f := range forms {
 		r.share(f)
 	}
-	linkShortForms(forms)
-	for _, f := range forms {
-		// A surname such as "Amman" is now and then taken for the place.
-		if surname := byKey[formKey{strings.Join(f.words, " "), true}]; surname != nil && surname.longer != nil && surname.mentions > f.mentions {
-			f.standFor(surname)
-		}
-	}
+	r.linkShortForms(forms, func(f *form) *form { return byKey[formKey{strings.Join(f.words, " "), f.class != person}] })
 	uniteNamesakes(forms)
 	for i, s := range sentences {
 		for m, f := range byMention[i] {
@@ -101,10 +104,17 @@ func (r *Resolver) linkNames(sentences []*sentence) {
 func (r *Resolver) newForm(s *sentence, m int) *form {
 	w, class := r.withoutOwner(s, s.nameWords(m)), s.class(m)
 	name := s.surface(w)
+	// "Abu Sayyaf" looks like a person's name.
+	if key := spelling.Key(name); s.Mentions[m].Type == "PER" && strings.Contains(key, " ") && r.organizations[key] != "" {
+		s.Mentions[m].Type, class = "ORG", organization
+	}
 	if !class.isValue() {
 		name = recase(name, class, s.isShouted(w))
 	}
-	f := &form{entity: entity{name: name, class: class}, words: strings.Fields(spelling.Key(name))}
+	f := &form{entity: entity{name: name, class: class, label: s.Mentions[m].Type, words: strings.Fields(spelling.Key(name)), truth: s.truth.Entity(w)}, s: s, m: m, inBody: math.MaxInt}
+	if s.number > 0 || !s.isHeadline() {
+		f.inBody = s.number
+	}
 	if class == person {
 		f.gender = cmp.Or(genderOfNoun[s.bare(w.First-1)], genderOfName(f.words))
 		if len(f.words) == 1 && f.gender == female && honorifics[s.bare(w.First-1)] {
@@ -130,7 +140,9 @@ const ladyMark = "♀"
 
 // absorb adds what a later mention of the same form tells.
 func (f *form) absorb(later *form) *form {
-	f.mentions++
+	f.uses++
+	f.inBody = min(f.inBody, later.inBody)
+	f.truth = cmp.Or(f.truth, later.truth)
 	f.gender = cmp.Or(f.gender, later.gender)
 	if len(f.name) > len("NATO") && f.name == strings.ToUpper(f.name) {
 		f.name = later.name
@@ -188,7 +200,7 @@ const aliasConfidence = 0.7
 func (s *sentence) linkStatedAliases(forms []*form) {
 	for m, long := range forms {
 		end := s.Mentions[m].End
-		if next := s.mentionAt(end + 1); long != nil && s.word(end) == "(" && next != none && forms[next] != nil {
+		if next := s.mentionAt(end + 1); long != nil && s.word(end) == "(" && next != none && forms[next] != nil && !s.isLabel(next) {
 			switch inner := forms[next]; {
 			case abbreviates(inner, long):
 				inner.standFor(long)
@@ -202,7 +214,7 @@ func (s *sentence) linkStatedAliases(forms []*form) {
 		if relation.Type != "Alias" || relation.Confidence < aliasConfidence || first == nil || second == nil {
 			continue
 		}
-		if first.class != second.class || first.class.isPlace() || s.dep(s.topOf(relation.Tail)) == "conj" {
+		if first.class != second.class || first.class.isPlace() || s.dep(s.topOf(relation.Tail)) == "conj" || s.isLabel(relation.Head) || s.isLabel(relation.Tail) {
 			continue
 		}
 		if isAcronym(first) && !isAcronym(second) {
@@ -210,4 +222,10 @@ func (s *sentence) linkStatedAliases(forms []*form) {
 		}
 		second.standFor(first)
 	}
+}
+
+// isLabel is true of the exchange in "Norvik (NYSE: NVK)".
+func (s *sentence) isLabel(m int) bool {
+	w := s.Mentions[m].Words
+	return s.word(w.First-1) == "(" && (s.word(w.End) == ":" || strings.Contains(s.surface(w), ":"))
 }

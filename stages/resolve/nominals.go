@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"cmp"
 	"strings"
 
 	"factmill/document"
@@ -14,63 +13,9 @@ const phraseReach = 7
 var (
 	quantities = inflected("dozen score hundred thousand million group number handful couple pair team crowd member")
 	keptDets   = setOf("no another several many some both all")
-	namingVerb = setOf("named called identified known dubbed")
-	// placeNouns take the name in "the city of Goma" and "Idlib province".
-	placeNouns = setOf("city town village province state district region county island port governorate territory")
 	// Words that head a group of people although they lack a plural ending.
 	collectives = setOf("people police personnel staff crew family couple others both all some many several few")
 )
-
-// describeNominals gives each nominal its phrase, and the name that the text puts beside it.
-func (r *Resolver) describeNominals(sentences []*sentence) {
-	holders := titleHolders{}
-	for _, s := range sentences {
-		for m := range s.Mentions {
-			mention := &s.Mentions[m]
-			if mention.Kind != document.Nominal || s.class(m).isValue() || s.referents[m] != nil {
-				continue
-			}
-			mention.Phrase = r.phrase(s, s.phraseWords(m))
-			gender := genderOfNoun[s.word(mention.End-1)]
-			if name := s.nameBeside(m); name != none {
-				s.referents[m] = s.referents[name]
-				s.referents[m].gender = cmp.Or(gender, s.referents[m].gender)
-				holders.add(s, m)
-				continue
-			}
-			if s.referents[m] = holders.find(s, m); s.referents[m] != nil {
-				continue
-			}
-			s.referents[m] = &entity{phrase: mention.Phrase, class: s.class(m), gender: gender, plural: s.isPlural(m)}
-		}
-	}
-}
-
-// titleHolders knows who "the mayor" is after "Mayor Lee". A title that two people have holds nil.
-type titleHolders map[string]*entity
-
-var offices = setOf(`president minister premier chancellor mayor governor senator king queen prince princess emperor
-	pope archbishop bishop ambassador judge general coach chairman chairwoman spokesman spokeswoman spokesperson`)
-
-func (h titleHolders) add(s *sentence, m int) {
-	title := s.word(s.Mentions[m].End - 1)
-	if holder, taken := h[title]; taken && holder != s.referents[m] {
-		h[title] = nil
-	} else if offices[title] {
-		h[title] = s.referents[m]
-	}
-}
-
-func (h titleHolders) find(s *sentence, m int) *entity {
-	w := s.Mentions[m].Words
-	if s.word(w.First-1) == "prime" {
-		w.First--
-	}
-	if s.word(w.First-1) != "the" || s.child(s.topOf(m), "nmod", "appos", "cop", "acl", "flat") != none || s.mentionAt(w.End) != none {
-		return nil
-	}
-	return h[s.word(w.End-1)]
-}
 
 func (s *sentence) isPlural(m int) bool {
 	i := s.Mentions[m].End - 1
@@ -164,100 +109,4 @@ func (r *Resolver) keepsCapitals(s *sentence, i int) bool {
 		return token.POS == "PROPN" && m == none
 	}
 	return true
-}
-
-// nameBeside returns the name that a title, an apposition or a predicate stands for.
-func (s *sentence) nameBeside(m int) int {
-	w, head := s.Mentions[m].Words, s.topOf(m)
-	if s.class(m) == person && s.isPlural(m) {
-		return none
-	}
-	for _, token := range []int{s.titled(w, head), s.apposed(head), s.predicated(head), s.named(head), s.placeNamed(w, head)} {
-		name := s.mentionAt(token)
-		if name == none || s.Mentions[name].Kind != document.Name || s.isPlural(m) && s.child(s.topOf(name), "conj") != none {
-			continue
-		}
-		if a, b := s.class(m), s.class(name); s.Mentions[m].Type == s.Mentions[name].Type || a.isPlace() && b.isPlace() {
-			return name
-		}
-	}
-	return none
-}
-
-// titled finds the name in "President Lee" and "Secretary of State Lee", but not in "told the judge Lee had left".
-func (s *sentence) titled(w document.Words, head int) int {
-	dep, governor := s.token(head).Dep, s.head(head)
-	if (dep == "nmod:desc" || dep == "compound") && governor > head && s.mentionAt(governor) != none {
-		if name := s.Mentions[s.mention[governor]]; dep == "nmod:desc" || name.First == w.End {
-			return governor
-		}
-	}
-	next := s.mentionAt(w.End)
-	if next == none || s.class(next).isPlace() {
-		return none
-	}
-	if top := s.topOf(next); s.dep(top) == "nsubj" && s.head(top) != governor && dep != "nmod:desc" && s.child(head, "det") != none {
-		return none
-	}
-	return w.End
-}
-
-// apposed finds the name in "Lee, the president" and "the president, Lee".
-func (s *sentence) apposed(head int) int {
-	if s.dep(head) == "conj" && s.child(head, "det") == none && s.dep(s.head(head)) == "appos" {
-		head = s.head(head) // "Lee, founder and chairman"
-	}
-	if s.dep(head) == "appos" && s.child(s.head(head), "conj") == none {
-		return s.head(head)
-	}
-	return s.find(head, func(child int) bool { return s.dep(child) == "appos" && s.mention[child] != none })
-}
-
-// predicated finds the name in "Lee is the president" and "the president is Lee".
-func (s *sentence) predicated(head int) int {
-	predicate, name := head, s.child(head, "nsubj")
-	if s.dep(head) == "nsubj" {
-		predicate, name = s.head(head), s.head(head)
-	}
-	if s.child(predicate, "cop") == none || s.child(predicate, "case") != none || s.factuality(predicate, 0) != document.Asserted {
-		return none
-	}
-	return name
-}
-
-// named finds the name in "a man named Lee" and "the man was identified as Lee".
-func (s *sentence) named(head int) int {
-	after := head + 1
-	if s.word(after) == "," {
-		after++
-	}
-	if namingVerb[s.word(after)] && s.word(after+1) == "as" {
-		return after + 2
-	}
-	if s.word(after) == "named" && s.head(head) != after {
-		return after + 1
-	}
-	verb := s.find(head, func(child int) bool { return s.dep(child) == "acl" && namingVerb[s.words[child]] })
-	if s.token(head).Dep == "nsubj:pass" || s.dep(head) == "obj" {
-		verb = s.head(head)
-	}
-	if !namingVerb[s.word(verb)] {
-		return none
-	}
-	return s.find(verb, func(child int) bool {
-		return child > verb && child != head && (s.dep(child) == "xcomp" || s.word(s.child(child, "case", "mark")) == "as")
-	})
-}
-
-// placeNamed finds the name in "the city of Goma" and "Idlib province", but not in "a Texas town".
-func (s *sentence) placeNamed(w document.Words, head int) int {
-	switch {
-	case !placeNouns[s.word(head)]:
-		return none
-	case s.word(w.End) == "of" && s.word(s.child(head, "det")) == "the" && s.word(head) != "region":
-		return w.End + 1
-	case s.child(head, "det") == none:
-		return w.First - 1
-	}
-	return none
 }

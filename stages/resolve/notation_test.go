@@ -20,7 +20,7 @@ import (
 //		NN/nsubj/2 VBD/root/0 ./punct/2
 //	= died: negated
 //
-// A parse gives each token's Penn tag, relation and head, counted from 1. These are the
+// A parse gives each token's Penn tag, relation and head, counted from 1. Most are the
 // model's own parses, mistakes included. "-" stands for no value, and "Paris#2" for the
 // second token that is spelled so.
 
@@ -75,9 +75,9 @@ func addSentence(t testing.TB, doc *document.Document, line string) {
 		s.Relations = append(s.Relations, document.Relation{Type: r.Type, Head: r.Head, Tail: r.Tail, Confidence: 0.9})
 	}
 	for _, e := range example.Events {
-		event := document.Event{Trigger: e.Trigger, Type: e.Type}
+		event := document.Event{Trigger: e.Trigger, Type: e.Type, Confidence: 1}
 		for _, a := range e.Arguments {
-			event.Arguments = append(event.Arguments, document.Argument{Role: a.Role, Mention: a.Entity})
+			event.Arguments = append(event.Arguments, document.Argument{Role: a.Role, Mention: a.Entity, Confidence: 1})
 		}
 		s.Events = append(s.Events, event)
 	}

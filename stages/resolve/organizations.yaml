@@ -1,5 +1,6 @@
 # Organizations whose short names mean one thing in world news. A document that
 # defines an acronym otherwise keeps its own meaning.
+Abu Sayyaf: [Abu Sayyaf Group]
 African Union: [AU]
 Al Jazeera: [Aljazeera]
 al-Qaeda: [al-Qaida, al-Qa'ida, alqaeda]
@@ -7,6 +8,7 @@ al-Shabaab: [al-Shabab]
 ASEAN: [Association of Southeast Asian Nations]
 Associated Press: [AP]
 BBC: [British Broadcasting Corporation]
+Boko Haram: []
 Centers for Disease Control and Prevention: [CDC, Centers for Disease Control]
 CIA: [Central Intelligence Agency]
 European Union: [EU]

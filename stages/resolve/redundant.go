@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"slices"
+	"strings"
 
 	"factmill/document"
 )
@@ -14,7 +15,7 @@ func (s *sentence) dropRedundantFacts() {
 		head, tail any
 	}
 	s.Relations = slices.DeleteFunc(s.Relations, func(r document.Relation) bool {
-		return r.Type != "Alias" && s.identity(r.Head) == s.identity(r.Tail)
+		return s.identity(r.Head) == s.identity(r.Tail) && (r.Type != "Alias" || !s.areTwoNames(r.Head, r.Tail))
 	})
 	s.Relations = keepBest(s.Relations,
 		func(r document.Relation) link {
@@ -31,8 +32,16 @@ func (s *sentence) dropRedundantFacts() {
 	}
 }
 
+func (s *sentence) areTwoNames(a, b int) bool {
+	first, second := s.Mentions[a], s.Mentions[b]
+	return first.Kind == document.Name && second.Kind == document.Name && !strings.EqualFold(s.surface(first.Words), s.surface(second.Words))
+}
+
 // identity is equal for two mentions of one entity.
 func (s *sentence) identity(m int) any {
+	if name := s.Mentions[m].Canonical; name != "" {
+		return name
+	}
 	if s.referents[m] != nil {
 		return s.referents[m]
 	}

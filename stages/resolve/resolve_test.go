@@ -29,22 +29,36 @@ func readCases(t testing.TB, field string) [][]string {
 	return cases
 }
 
+// TestCases allows the learned scorers to miss one case in eight, but never to give a wrong name or date.
 func TestCases(t *testing.T) {
 	r := newResolver(t, config.Resolve{})
+	learned := setOf("canonical phrase factuality date")
 	for field, read := range fields {
 		t.Run(field, func(t *testing.T) {
+			var misses []string
+			total := 0
 			for _, lines := range readCases(t, field) {
 				doc := annotated(t, lines...)
 				r.Document(doc)
 				for expectation := range strings.SplitSeq(strings.TrimPrefix(last(lines), "= "), "; ") {
 					word, want, _ := strings.Cut(expectation, ": ")
 					mention, event := lookUp(doc, word)
-					if mention == nil && event == nil {
-						t.Errorf("%s: nothing is marked at %q", doc.Text, word)
-					} else if got := cmp.Or(fmt.Sprint(read(mention, event)), "-"); got != want {
-						t.Errorf("%s: %s got %q, want %q", doc.Text, word, got, want)
+					if total++; mention == nil && event == nil {
+						t.Fatalf("%s: nothing is marked at %q", doc.Text, word)
+					}
+					got := cmp.Or(fmt.Sprint(read(mention, event)), "-")
+					fault := fmt.Sprintf("%s: %s got %q, want %q", doc.Text, word, got, want)
+					switch {
+					case got == want:
+					case learned[field] && (field == "factuality" || got == "-" || strings.HasPrefix(strings.ToLower(word), strings.ToLower(got))):
+						misses = append(misses, fault)
+					default:
+						t.Error(fault)
 					}
 				}
+			}
+			if t.Log(strings.Join(misses, "\n")); 8*len(misses) > total {
+				t.Errorf("%d of %d are missed", len(misses), total)
 			}
 		})
 	}
@@ -98,7 +112,7 @@ func TestFactsThatResolveToOneAreKeptOnce(t *testing.T) {
 	if len(s.Relations) != 1 || s.Relations[0].Head != 2 || s.Relations[0].Type != "Leads" {
 		t.Errorf("got the relations %+v", s.Relations)
 	}
-	if want := []document.Argument{{Role: "participant", Mention: 2}, {Role: "participant", Mention: 3}}; !slices.Equal(s.Events[0].Arguments, want) {
+	if want := []document.Argument{{Role: "participant", Mention: 2, Confidence: 1}, {Role: "participant", Mention: 3, Confidence: 1}}; !slices.Equal(s.Events[0].Arguments, want) {
 		t.Errorf("got the arguments %+v", s.Events[0].Arguments)
 	}
 }

@@ -1,29 +1,32 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"factmill/document"
+	"factmill/models/scorer"
 )
 
 // maxNamesakes is how many names may share a word before it tells nothing.
 const maxNamesakes = 16
 
-// designators say what kind of thing a name is, so a short form may drop them or keep only them.
-var designators = setOf(`agency airlines airport airways alliance army association authority bank board
-	bureau center centre church club co college commission committee company congress corporation council
-	court cyclone department electronics fc federation force forces foundation front fund group holdings
-	hospital hotel hurricane industries institute international league limited ministry motors movement
-	museum network organisation organization parliament party pharmaceuticals police prison school senate
-	service society storm systems technologies tropical typhoon union university`)
+// leastLongerName is the probability that a short name needs to be read as a longer one.
+const leastLongerName = 0.8
 
-var generations = setOf("jr sr junior senior ii iii iv")
+var (
+	generations = setOf("jr sr junior senior ii iii iv")
+	kin         = setOf("wife husband widow widower spouse son daughter father mother brother sister uncle aunt nephew niece cousin grandson granddaughter grandfather grandmother")
+)
 
-// linkShortForms ties each short name or acronym to the one longer name that fits it.
-func linkShortForms(forms []*form) {
+// linkShortForms ties each short name or acronym to the longer name that it stands for.
+// twin finds the same words as a person's name if they are not one, and the other way round.
+func (r *Resolver) linkShortForms(forms []*form, twin func(*form) *form) {
 	byWord, byInitials := map[string][]*form{}, map[string][]*form{}
 	for _, f := range forms {
-		if len(f.words) < 2 || f.words[0] == ladyMark {
+		if len(f.words) < 2 || f.words[0] == ladyMark || f.class.isValue() {
 			continue
 		}
 		for _, word := range slices.Compact(slices.Sorted(slices.Values(f.words))) {
@@ -34,87 +37,133 @@ func linkShortForms(forms []*form) {
 		}
 	}
 	// Longest first, so that "Bush" sees "George Bush" and "George W. Bush" as one.
+	// "Mrs Bush" comes last, when "Mr Bush" has shown who is a man.
 	ordered := slices.Clone(forms)
-	slices.SortStableFunc(ordered, func(a, b *form) int { return len(b.words) - len(a.words) })
+	length := func(f *form) int { return 2*len(f.nameWords()) - (len(f.words) - len(f.nameWords())) }
+	slices.SortStableFunc(ordered, func(a, b *form) int { return length(b) - length(a) })
 	for _, short := range ordered {
-		if short.known || short.longer != nil || len(short.words) == 0 || short.class.isValue() {
+		if short.longer != nil || len(short.words) == 0 || short.class.isValue() {
 			continue
 		}
-		namesakes := byWord[short.words[len(short.words)-1]]
-		switch {
-		case short.class == person:
-			linkPerson(short, namesakes)
-		case isAcronym(short):
-			short.standFor(only(byInitials[short.words[0]], func(long *form) bool { return long.class == short.class }))
+		namesakes := byWord[last(short.words)]
+		// A model now and then takes a surname such as "Amman" for the place.
+		if other := twin(short); other != nil && short.class != person && other.uses > short.uses && short.spelled == "" &&
+			len(namesakes) <= maxNamesakes && slices.ContainsFunc(namesakes, func(long *form) bool { return long.class == person }) {
+			short.standFor(other)
 		}
-		if short.class != person {
-			short.standFor(only(namesakes, func(long *form) bool { return shortens(short, long) }))
+		if short.known || short.longer != nil {
+			continue
+		}
+		if isAcronym(short) {
+			namesakes = slices.Concat(namesakes, byInitials[short.words[0]])
+		}
+		if len(namesakes) <= maxNamesakes {
+			r.linkShortForm(short, longerForms(short, namesakes))
 		}
 	}
 }
 
-// only returns the entity of the forms that fit, unless they are several entities.
-func only(forms []*form, fits func(*form) bool) *form {
-	if len(forms) > maxNamesakes {
-		return nil
+func (r *Resolver) linkShortForm(short *form, longer []*form) {
+	candidates := make([]scorer.Features, len(longer))
+	for i, long := range longer {
+		candidates[i] = shortFormFeatures(short, long, len(longer))
 	}
-	var found *form
-	for _, f := range forms {
-		if !fits(f) {
-			continue
-		}
-		if found != nil && found != f.root() {
-			return nil
-		}
-		found = f.root()
-	}
-	return found
-}
-
-// linkPerson reads a short name as a surname if anyone has it, else as another part of a name.
-func linkPerson(short *form, namesakes []*form) {
-	if len(namesakes) > maxNamesakes {
+	probabilities := r.decide(whichLongerName, candidates, func(i int) bool { return short.truth > 0 && longer[i].truth == short.truth })
+	best := slices.IndexFunc(probabilities, func(p float64) bool { return p >= leastLongerName })
+	if best < 0 {
 		return
 	}
-	words, lady := short.words, short.words[0] == ladyMark
-	if lady {
-		words = words[1:]
-	}
-	fits := func(long *form) bool {
-		if long.class != person || len(long.words) <= len(words) || !isSubsequence(words, long.words) {
-			return false
-		}
-		return short.gender.admits(long.gender) && (len(words) == 1 || !generations[last(long.words)] || generations[last(words)])
-	}
-	bySurname := func(long *form) bool { return fits(long) && last(long.words) == last(words) }
-	long := only(namesakes, fits)
-	if slices.ContainsFunc(namesakes, bySurname) {
-		long = only(namesakes, bySurname)
-	}
-	if long != nil && len(words) > 1 && short.order < long.order && !long.known {
+	long := longer[best].root()
+	if long.class == person && len(short.nameWords()) > 1 && short.order < long.order && !long.known {
 		long.name, long.order = short.name, short.order // a text introduces people by their usual names
 	}
+	long.gender = cmp.Or(long.gender, short.gender)
 	short.standFor(long)
 }
 
-// shortens is true of "Norvik" or "the Bank" after "Norvik Bank", and of a
-// surname that the model took for something other than a person.
-func shortens(short, long *form) bool {
-	extra := len(long.words) - len(short.words)
-	if extra <= 0 || long.order > short.order {
-		return false
+// nameWords are a form's words without the ladyMark.
+func (f *form) nameWords() []string {
+	if len(f.words) > 1 && f.words[0] == ladyMark {
+		return f.words[1:]
 	}
-	start, end := long.words[:len(short.words)], long.words[extra:]
+	return f.words
+}
+
+func (f *form) surname() string {
+	if n := len(f.words); n > 2 && generations[f.words[n-1]] {
+		return f.words[n-2]
+	}
+	return last(f.words)
+}
+
+// longerForms returns one form of each entity that a short one may stand for. Whatever a scorer
+// might guess, a name that two people bear stands for neither.
+func longerForms(short *form, namesakes []*form) (longer []*form) {
+	words := short.nameWords()
+	for _, long := range namesakes {
+		fits := len(long.words) > len(words) && (isSubsequence(words, long.words) || !slices.Contains(long.words, last(words)))
+		// "Paul Varga" may be the father of "Paul Varga Jr.".
+		isJunior := len(words) > 1 && generations[last(long.words)] && !generations[last(words)]
+		if fits && !isJunior && short.gender.admits(long.root().gender) && !slices.ContainsFunc(longer, func(f *form) bool { return f.root() == long.root() }) {
+			longer = append(longer, long)
+		}
+	}
+	people := count(longer, func(long *form) bool { return long.class == person })
+	return slices.DeleteFunc(longer, func(long *form) bool {
+		// A text gives a full name first. One that follows is another's: "Harlow" and "Helen Harlow", "Norvik" and "Norvik Canada".
+		if short.inBody < long.s.number && slices.Contains(long.words, last(words)) {
+			return true
+		}
+		if long.class == person {
+			return people > 1 || short.order < long.order && long.isRelative() || len(long.words) == 2 && generations[long.words[1]]
+		}
+		return people > 0 && short.class == person
+	})
+}
+
+// isRelative reports whether the text introduces a person as someone's kin.
+func (f *form) isRelative() bool {
+	w := f.s.Mentions[f.m].Words
+	for _, reach := range []document.Words{{First: max(w.First-3, 0), End: w.First}, {First: w.End, End: min(w.End+5, len(f.s.words))}} {
+		if slices.ContainsFunc(f.s.words[reach.First:reach.End], func(word string) bool { return kin[word] }) && (reach.End == w.First || f.s.word(w.End) == ",") {
+			return true
+		}
+	}
+	return false
+}
+
+func shortFormFeatures(short, long *form, candidates int) (f scorer.Features) {
+	words, part := short.nameWords(), "middle"
+	switch extra := len(long.words) - len(words); {
+	case !isSubsequence(words, long.words):
+		part = "initials"
+	case slices.Equal(long.words[:len(words)], words):
+		part = "start"
+	case slices.Equal(long.words[extra:], words), long.surname() == last(words):
+		part = "end"
+	}
+	first := yes(short.order < long.order)
+	f.Add("part", part, short.label, long.label)
+	f.Add("part and order", part, long.label, first, yes(short.s.isHeadline()))
+	f.Add("lengths", part, long.label, bucket(len(words)), bucket(len(long.words)))
+	f.Add("candidates", bucket(candidates), long.label)
+	f.Add("uses", bucket(short.uses), bucket(long.uses), long.label)
+	f.Add("sentences", bucket(short.s.number-long.s.number), yes(long.class == person))
+	f.Add("capitals", part, yes(short.name == strings.ToUpper(short.name)), bucket(len(short.name)))
+	f.Add("known", yes(long.known), long.label)
+	at := short.s.Mentions[short.m].Words
+	f.Add("before", short.s.shape(at.First-1), yes(long.class == person))
+	f.Add("after", short.s.shape(at.End), yes(long.class == person))
+	f.Add("role", short.s.dep(short.s.topOf(short.m)), short.label, long.label)
 	if long.class == person {
-		return slices.Equal(end, short.words) && !designators[last(end)]
+		f.Add("relative", yes(long.isRelative()), part)
+		f.Add("genders", yes(short.gender != unknown), yes(len(words) < len(short.words)), yes(long.root().gender != unknown))
+		return f
 	}
-	if long.class != short.class || short.class.isPlace() {
-		return false
+	for _, word := range long.words {
+		f.AddIf(part != "initials", "word", word, yes(slices.Contains(words, word)))
 	}
-	if slices.Equal(start, short.words) {
-		return allIn(designators, long.words[len(start):])
-	}
-	return slices.Equal(end, short.words) && (designators[last(end)] || allIn(designators, long.words[:extra]))
+	return f
 }
 
 func isAcronym(f *form) bool {
@@ -160,10 +209,6 @@ func isSubsequence[T comparable](part, whole []T) bool {
 		}
 	}
 	return len(part) == 0
-}
-
-func allIn(s set, words []string) bool {
-	return !slices.ContainsFunc(words, func(word string) bool { return !s[word] })
 }
 
 func last(words []string) string { return words[len(words)-1] }

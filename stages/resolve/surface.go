@@ -27,7 +27,7 @@ func (s *sentence) nameWords(m int) document.Words {
 		switch {
 		case s.Tokens[first].Text == "the", class == person && honorifics[s.bare(first)], isStray(s.words[first]):
 			w.First++
-		case s.tag(last) == "POS" && class != organization && class != other, isStray(s.words[last]),
+		case s.tag(last) == "POS" && class != organization && class != unclassed, isStray(s.words[last]),
 			class == organization && legalForms[s.bare(last)]:
 			w.End--
 		default:

@@ -16,25 +16,36 @@ const (
 	maxSiblings = 6
 )
 
-// sentence is a document's sentence, indexed for the rules.
+// sentence is a document's sentence, indexed.
 type sentence struct {
 	*document.Sentence
 	// text is the whole document's.
 	text string
+	// number counts the sentences before it.
+	number int
 	// The next four have an item per token. words are in lower case.
 	words    []string
 	children [][]int
 	mention  []int
 	// quotation numbers the stretches in quotation marks; it is 0 outside them.
 	quotation []int
-	// conditionEnd is the comma that ends an opening "If …", where there is one.
-	conditionEnd int
-	// byModel is set if the model has judged the events' factuality and time.
-	byModel bool
-	// judged remembers the factuality of tokens.
-	judged map[int]document.Factuality
+	// times are the time expressions, in order.
+	times []document.Words
 	// referents has an item per mention, nil until something is known of it.
 	referents []*entity
+	// truth is empty but in training.
+	truth Truth
+}
+
+func sentencesOf(doc *document.Document) []*sentence {
+	sentences := make([]*sentence, len(doc.Sentences))
+	for i, source := range doc.Sentences {
+		s := newSentence(doc.Text, source)
+		s.completeNames()
+		s.number, s.times, sentences[i] = i, s.findTimes(), s
+	}
+	markQuotations(sentences)
+	return sentences
 }
 
 func newSentence(text string, source *document.Sentence) *sentence {
@@ -42,7 +53,7 @@ func newSentence(text string, source *document.Sentence) *sentence {
 	s := &sentence{
 		Sentence: source, text: text,
 		words: make([]string, n), children: make([][]int, n), mention: slices.Repeat([]int{none}, n),
-		quotation: make([]int, n), judged: map[int]document.Factuality{}, referents: make([]*entity, len(source.Mentions)),
+		quotation: make([]int, n), referents: make([]*entity, len(source.Mentions)),
 	}
 	for i, token := range s.Tokens {
 		s.words[i] = strings.ReplaceAll(strings.ToLower(token.Text), "’", "'")
@@ -50,7 +61,6 @@ func newSentence(text string, source *document.Sentence) *sentence {
 			s.children[head] = append(s.children[head], i)
 		}
 	}
-	s.byModel = len(s.Events) > 0 && s.Events[0].Factuality != ""
 	for m, mention := range s.Mentions {
 		for i := mention.First; i < mention.End; i++ {
 			s.mention[i] = m
@@ -141,7 +151,12 @@ func (s *sentence) top(w document.Words) int {
 
 func (s *sentence) topOf(m int) int { return s.top(s.Mentions[m].Words) }
 
-func (s *sentence) class(m int) class { return classes[strings.ToUpper(s.Mentions[m].Type)] }
+func (s *sentence) class(m int) class {
+	if s.Mentions[m].IsTime() {
+		return moment
+	}
+	return classes[strings.ToUpper(s.Mentions[m].Type)]
+}
 
 // surface returns words as the text has them, on one line.
 func (s *sentence) surface(w document.Words) string {
@@ -155,7 +170,7 @@ func (s *sentence) isVerb(i int) bool {
 
 // isPredicate reports whether a token heads a clause.
 func (s *sentence) isPredicate(i int) bool {
-	return s.isVerb(i) || s.child(i, "cop", "nsubj", "aux") != none || s.has(i, conditions, "mark")
+	return s.isVerb(i) || s.child(i, "cop", "nsubj", "aux") != none
 }
 
 // tense returns the Penn tag of a clause's first verb, which is the one that carries tense.

@@ -33,5 +33,6 @@ func unifyTypes(sentences []*sentence) {
 				mention.Type = other
 			}
 		}
+		referent.label = mention.Type
 	})
 }

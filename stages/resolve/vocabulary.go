@@ -37,7 +37,7 @@ func inflected(words string) set {
 type class int
 
 const (
-	other class = iota
+	unclassed class = iota
 	person
 	organization
 	polity
@@ -52,7 +52,6 @@ var classes = map[string]class{
 	"PER": person, "PERSON": person,
 	"ORG": organization, "ORGANIZATION": organization, "ORGANISATION": organization,
 	"GPE": polity, "LOC": location, "LOCATION": location,
-	"TIME": moment, "DATE": moment, "TIMEX": moment, "TIMEX2": moment,
 	"MONEY": amount, "NUMBER": amount, "PERCENT": amount,
 }
 

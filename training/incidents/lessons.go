@@ -54,7 +54,7 @@ func Lessons(dir string, analyse Analyse) ([]incident.Lesson, error) {
 
 // lessonOf lays a text's labels over its analysed document.
 func lessonOf(d labels.Document, doc *document.Document) incident.Lesson {
-	cleaned := alignment(d.Text.Body, doc)
+	cleaned := Alignment(d.Text.Body, doc)
 	truths := map[int]*incident.Truth{}
 	for _, i := range d.Incidents {
 		truths[i.ID] = &incident.Truth{
@@ -89,8 +89,8 @@ func lessonOf(d labels.Document, doc *document.Document) incident.Lesson {
 
 func isAsserted(e labels.Event) bool { return e.Factuality == "" || e.Factuality == document.Asserted }
 
-// alignment returns a function that moves offsets from a source text to its cleaned document. What cleaning dropped becomes empty.
-func alignment(source string, doc *document.Document) func(labels.Bytes) document.Span {
+// Alignment returns a function that moves offsets from a source text to its cleaned document. What cleaning dropped becomes empty.
+func Alignment(source string, doc *document.Document) func(labels.Bytes) document.Span {
 	// Cleaning changes spaces and drops lines, so a token is sought only after the one before, and a sentence by its first words.
 	starts, at := map[int]document.Span{}, 0
 	for _, s := range doc.Sentences {

@@ -77,7 +77,7 @@ var (
 
 // lesson takes the extractor's own events as true, and gives each to the incident of its stretch.
 func (r report) lesson(doc *document.Document) incident.Lesson {
-	lesson, cleaned := incident.Lesson{Document: doc}, alignment(r.text, doc)
+	lesson, cleaned := incident.Lesson{Document: doc}, Alignment(r.text, doc)
 	for _, s := range doc.Sentences {
 		for _, e := range s.Events {
 			event := incident.TrueEvent{Trigger: s.SpanOf(e.Trigger), Type: e.Type}

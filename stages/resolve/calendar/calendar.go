@@ -11,12 +11,10 @@ import (
 // Tense says where to look for a day or month that is given without its week or year.
 type Tense int
 
-// Recent is for a word with no tense of its own, as in a headline, and
-// Scheduled for the simple present of "She flies to Cairo on Friday."
+// Recent is for a word with no tense of its own, as in a headline.
 const (
 	Past Tense = iota
 	Recent
-	Scheduled
 	Future
 	Unsure
 )
@@ -52,12 +50,41 @@ type expression struct {
 	hasOffset bool
 	unit      unit
 	vague     bool
+	// toTheDay is set for "ten years ago today".
+	toTheDay bool
+	// swappable is set where the month and the day may be the other way round, as in "3/4".
+	swappable bool
+	// shortYear is a year of two digits, plus 100.
+	shortYear int
 }
 
 // Resolve reads the lower-case tokens of one expression. With a zero
 // publication time it resolves only dates that state their year.
 func Resolve(words []string, published time.Time, tense Tense) Date {
-	e, today := parse(words), civil(published.Date())
+	if from, to := ends(words); from != nil {
+		return resolveRange(from, to, published, tense)
+	}
+	return parse(words).resolve(published, tense)
+}
+
+// LiesAhead is true of "tomorrow" and "next year", whenever they are said.
+func LiesAhead(words []string) bool { return Resolve(words, time.Time{}, Unsure).Ahead }
+
+// NamesDate is false of an hour, a duration and the like.
+func NamesDate(words []string) bool {
+	e := parse(words)
+	return e.year != 0 || !e.vague && (e.month != 0 || e.hasWeekday || e.hasOffset)
+}
+
+// NamesDay is true of an expression with a month and a day of it.
+func NamesDay(words []string) bool { return parse(words).day != 0 }
+
+func (e expression) resolve(published time.Time, tense Tense) Date {
+	today := civil(published.Date())
+	if e.shortYear != 0 && !published.IsZero() {
+		// The latest such year, up to the next one.
+		e.year = today.Year() + 1 - (today.Year()+1-e.shortYear)%100
+	}
 	var date Date
 	switch {
 	case e.year != 0:
@@ -65,9 +92,11 @@ func Resolve(words []string, published time.Time, tense Tense) Date {
 	case e.vague:
 	case published.IsZero():
 		return Date{Ahead: e.offset > 0}
+	case e.swappable:
+		date = e.eitherWayRound(today, tense)
 	case e.month != 0:
 		date = e.nearestMonth(today, tense)
-	case e.hasWeekday:
+	case e.hasWeekday && (!e.hasOffset || e.unit < month):
 		if !e.mayBeTodayFurtherEast(published, tense) {
 			date = e.nearestWeekday(today, tense)
 		}
@@ -90,12 +119,23 @@ func parse(words []string) expression {
 	for i, word := range words {
 		word = strings.TrimSuffix(word, ".")
 		switch {
+		case monthAndDayPattern.MatchString(word):
+			e.readMonthAndDay(word)
+		case isDashed(words, i-2):
+			e.month, e.day = months[word], dayNumber(words[i-2])
+			if n, _ := strconv.Atoi(words[i+2]); n < 100 {
+				e.shortYear = 100 + n
+			}
 		case has(months, word):
 			e.vague = e.vague || e.month != 0
 			e.month, e.day = months[word], dayBeside(words, i)
 		case has(weekdays, word):
-			e.vague = e.vague || e.hasWeekday
+			e.vague = e.vague || e.hasWeekday || i > 0 && has(dayNames, words[i-1])
 			e.weekday, e.hasWeekday = time.Weekday(weekdays[word]), true
+		case has(nearDays, word) && i > 0 && words[i-1] == "ago":
+			e.toTheDay = word != "yesterday" && word != "tomorrow"
+		case has(shifts, word) && i > 0 && words[i-1] == "ago":
+			return e // "a year ago this week"
 		case has(nearDays, word):
 			e.offset, e.hasOffset, e.unit = nearDays[word], true, day
 		case has(shifts, word):
@@ -113,7 +153,42 @@ func parse(words []string) expression {
 			e.vague = e.vague || i+1 == len(words) || word != "earlier" && word != "later"
 		}
 	}
+	if e.month == 0 && (e.hasWeekday || e.unit == day) {
+		e.year = 0 // "1830 on Monday" is an hour
+	}
 	return e
+}
+
+// readMonthAndDay reads "2/13" and "13/2".
+func (e *expression) readMonthAndDay(word string) {
+	first, second, _ := strings.Cut(word, "/")
+	e.month, _ = strconv.Atoi(first)
+	e.day, _ = strconv.Atoi(second)
+	const december = int(time.December)
+	if e.month > december {
+		e.month, e.day = e.day, e.month
+	}
+	e.swappable, e.vague = e.day <= december && e.day != e.month, e.vague || e.month > december || e.month == 0 || e.day == 0
+}
+
+// eitherWayRound reads "Friday, 3/4" in the one way that falls on that weekday.
+func (e expression) eitherWayRound(today time.Time, tense Tense) (date Date) {
+	for range 2 {
+		if read := e.nearestMonth(today, tense); e.fallsOn(read) {
+			if date.Text != "" {
+				return Date{}
+			}
+			date = read
+		}
+		e.month, e.day = e.day, e.month
+	}
+	return date
+}
+
+// fallsOn reports whether the expression names the weekday of a date.
+func (e expression) fallsOn(date Date) bool {
+	t, err := time.Parse(time.DateOnly, date.Text)
+	return err == nil && e.hasWeekday && t.Weekday() == e.weekday
 }
 
 // countOf reads the number that ends words, unless it is the tail of "twenty-two" or "half a".
@@ -200,23 +275,31 @@ func (e expression) nearestMonth(today time.Time, tense Tense) Date {
 	}
 	const (
 		timeZoneSlack = 1
-		halfYear      = 183
 		recent        = 31
 		// Without a tense, a date this near is taken to be announced, not almost a year old.
 		soon = 92
 	)
-	if tense == Scheduled {
-		tense = Recent // timelines tell of the past in the present tense
-	}
 	y := today.Year()
+	// A weekday that fits tells the year better than a tense does. Further away, it may fit by a slip of one day.
+	for years := -1; years <= 1; years++ {
+		if date, away := e.inYear(y+years, today), distance+365*years; e.fallsOn(date) && max(away, -away) <= 2*soon {
+			return date
+		}
+	}
 	switch {
-	case e.offset < 0 && distance >= 0, tense == Past && distance > timeZoneSlack, tense == Recent && distance > soon, tense == Unsure && distance > halfYear:
+	case e.offset == 0 && e.hasOffset: // "this March"
+	case e.day != 0 && e.offset == 0 && (tense == Past && distance > timeZoneSlack && distance <= recent || tense == Future && distance < -timeZoneSlack && distance >= -recent):
+		return Date{} // a writer gives the year of a day that is almost a year away, so the tense is in doubt
+	case e.offset == 0 && tense == Unsure && max(distance, -distance) > soon && max(distance, -distance) < 365-soon:
+		return Date{}
+	case e.offset < 0 && distance >= 0, e.offset == 0 && (tense == Past && distance > timeZoneSlack || tense != Future && distance > soon):
 		y--
-	case e.offset > 0 && distance <= 0, tense == Future && distance < -timeZoneSlack, tense == Recent && distance < soon-365, tense == Unsure && distance < -halfYear:
+	case e.offset > 0 && distance <= 0, e.offset == 0 && (tense == Future && distance < -timeZoneSlack || tense != Past && distance <= soon-365):
 		y++
 	}
 	date := e.inYear(y, today)
-	date.YearAssumed = max(distance, -distance) > recent
+	distance += 365 * (y - today.Year())
+	date.YearAssumed = max(distance, -distance) > recent && !e.hasOffset
 	return date
 }
 
@@ -228,10 +311,13 @@ func (e expression) nearestWeekday(today time.Time, tense Tense) Date {
 	case e.hasOffset && e.unit == week:
 		offset = e.offset*days + fromMonday(e.weekday) - fromMonday(today.Weekday())
 	case e.offset < 0 && e.unit == 0:
-		offset = ahead - days
+		// Nobody calls yesterday "last Tuesday".
+		if offset = ahead - days; offset == -1 {
+			offset -= days
+		}
 	case e.offset > 0 && e.unit == 0:
 		offset = (ahead+days-1)%days + 1
-	case tense == Future, tense == Scheduled:
+	case tense == Future:
 		offset = ahead
 	case tense == Unsure:
 		return Date{}
@@ -243,7 +329,7 @@ func (e expression) nearestWeekday(today time.Time, tense Tense) Date {
 // that is today in Asia and six days ago in America.
 func (e expression) mayBeTodayFurtherEast(published time.Time, tense Tense) bool {
 	const evening = 18
-	return tense != Future && tense != Scheduled && !e.hasOffset && published.Location() == time.UTC &&
+	return tense != Future && !e.hasOffset && published.Location() == time.UTC &&
 		published.Hour() >= evening && published.AddDate(0, 0, 1).Weekday() == e.weekday
 }
 
@@ -252,6 +338,10 @@ func fromMonday(weekday time.Weekday) int { return (int(weekday) + 6) % 7 }
 // shifted resolves "yesterday" and "three years ago". A week gives its month, if it lies in one.
 func (e expression) shifted(today time.Time) Date {
 	date := Date{Ahead: e.offset > 0}
+	if e.toTheDay {
+		by := map[unit][3]int{year: {1, 0, 0}, month: {0, 1, 0}, week: {0, 0, 7}, day: {0, 0, 1}}[e.unit]
+		return Date{Text: today.AddDate(e.offset*by[0], e.offset*by[1], e.offset*by[2]).Format(time.DateOnly)}
+	}
 	switch e.unit {
 	case day:
 		date.Text = today.AddDate(0, 0, e.offset).Format(layouts[day])

@@ -24,13 +24,18 @@ func TestResolve(t *testing.T) {
 			"1900 utc on monday": "2026-03-02", "february 30 , 2019": "", "2019-13-01": "",
 			"the 1990s": "", "1998 - 2003": "", "two days later": "", "the next day": "", "that night": "", "the last year": "",
 			"twenty - two years ago": "", "a few days ago": "", "last summer": "", "monday and tuesday": "", "night": "",
+			"ten years ago today": "2016-03-04", "a year ago monday": "2025", "a year ago this week": "2025", "bloody sunday": "", "last tuesday": "2026-02-24",
+			"friday , 2/13": "2026-02-13", "13/2": "2026-02-13", "tuesday , 2/3": "2026-02-03", "monday , 2/3": "2026-03-02", "9/11": "", "24/24": "",
+			"23 - oct - 14": "2014-10-23", "23 - oct - 98": "1998-10-23", "23 - oct - 2014": "2014-10-23", "1830 on monday": "2026-03-02",
+			"april 2 to april 9 , 2022": "2022-04", "march 30 to april 9 , 2022": "2022", "saturday night through to sunday": "2026-02-28",
+			"monday to friday": "", "dec. 28": "2025-12-28", "early sunday": "2026-03-01", "march 20": "", "friday , march 20": "2026-03-20", "sunday , march 2": "2026-03-02",
 		},
 		Future: {
 			"monday": "2026-03-09", "next wednesday": "2026-03-11", "tomorrow": "2026-03-05", "next week": "2026-03",
-			"june": "2026-06", "march 20": "2026-03-20", "next march": "2027-03", "next year": "2027", "january": "2027-01",
+			"june": "2026-06", "march 20": "2026-03-20", "next march": "2027-03", "next year": "2027", "january": "2027-01", "february 20": "",
 		},
 		Recent: {"monday": "2026-03-02", "april 2": "2026-04-02", "november 2": "2025-11-02"},
-		Unsure: {"monday": "", "june 1": "2026-06-01", "december 1": "2025-12-01"},
+		Unsure: {"monday": "", "june 1": "2026-06-01", "december 10": "2025-12-10", "september": ""},
 	} {
 		for words, want := range cases {
 			if got := Resolve(strings.Fields(words), wednesday, tense).Text; got != want {
@@ -61,8 +66,12 @@ func TestTodayIsThePublishersDay(t *testing.T) {
 func TestGrowCompletesADate(t *testing.T) {
 	for text, want := range map[string]string{
 		"died last *monday in porto": "last monday", "on *march 3 , 2019 , two died": "march 3 , 2019",
-		"left two *years ago today": "two years ago", "on *monday , may said": "monday", "on *monday , march 2": "monday , march 2",
+		"left two *years ago today": "two years ago today", "on *monday , may said": "monday", "on *monday , march 2": "monday , march 2",
 		"in *1998 , 12 died": "1998", "on 3 *may last year": "3 may last year",
+		"on bloody *sunday .": "bloody sunday", "on *friday , 2/13 .": "friday , 2/13", "on *monday of last week": "monday of last week",
+		"on 23 - *oct - 14 .": "23 - oct - 14", "at *1830 on monday": "1830 on monday", "in *april and june": "april and june",
+		"from *april 2 to april 9 , 2022 .": "april 2 to april 9 , 2022", "in *february of last year": "february of last year",
+		"from *saturday night through to sunday ,": "saturday night through to sunday", "moved on *monday to friday street": "monday",
 	} {
 		seed := len(strings.Fields(text[:strings.Index(text, "*")]))
 		words := strings.Fields(strings.ReplaceAll(text, "*", ""))
