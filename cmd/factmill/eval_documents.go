@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"factmill/config"
-	"factmill/document"
 	"factmill/stages"
 	"factmill/stages/incident"
 	"factmill/stages/resolve"
@@ -38,17 +37,13 @@ func newEvalDocumentsCommand(a *app) *cobra.Command {
 				mistakes = cmd.OutOrStdout()
 			}
 			annotate := a.analyseWith(cmd.Context(), stages.Options{WithoutResolve: true})
-			finish := func(doc *document.Document) {
-				resolver.Document(doc)
-				finder.Document(doc)
-			}
 			for _, split := range []string{labels.Dev, labels.WorldNews} {
 				texts, err := labels.Load(corpora, split)
 				if err != nil {
 					return err
 				}
 				fmt.Fprintf(cmd.OutOrStdout(), "%s, %d documents\n", split, len(texts))
-				if err := documents.Evaluate(cmd.OutOrStdout(), mistakes, texts, annotate, finish); err != nil {
+				if err := documents.Evaluate(cmd.OutOrStdout(), mistakes, texts, annotate, resolver.Document, finder.Document); err != nil {
 					return err
 				}
 			}

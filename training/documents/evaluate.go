@@ -9,9 +9,9 @@ import (
 	"factmill/training/labels"
 )
 
-// Evaluate prints the scores of a split. finish does all that follows the model.
-// Each mistake is described on mistakes.
-func Evaluate(out, mistakes io.Writer, texts []labels.Document, annotate Annotate, finish func(*document.Document)) error {
+// Evaluate prints the scores of a split. resolve and group are the two stages that follow
+// the model. Each mistake is described on mistakes.
+func Evaluate(out, mistakes io.Writer, texts []labels.Document, annotate Annotate, resolve, group func(*document.Document)) error {
 	docs := make([]*document.Document, len(texts))
 	for i, d := range texts {
 		docs[i] = incidents.Raw(d)
@@ -21,7 +21,9 @@ func Evaluate(out, mistakes io.Writer, texts []labels.Document, annotate Annotat
 	}
 	s := scores{mistakes: mistakes}
 	for i, d := range texts {
-		finish(docs[i])
+		resolve(docs[i])
+		s.addOwnDates(lay(d, docs[i]))
+		group(docs[i])
 		s.add(lay(d, docs[i]))
 	}
 	for m, name := range measureNames {
@@ -48,8 +50,8 @@ const (
 	suspectRecall
 	factuality
 	assertedOrNot
-	datePrecision
 	ownDatePrecision
+	datePrecision
 	recordedDatePrecision
 	dateRecall
 	measures
@@ -59,7 +61,7 @@ var measureNames = [measures]string{
 	"short names: precision", "short names: recall", "pronouns: precision", "pronouns: recall", "nouns: precision", "nouns: recall", "all links to people: precision",
 	"people named as suspects: the wrong person", "  through a wrong link", "labelled suspects with a name: named",
 	"factuality: right", "  as to asserted or not",
-	"given dates: right", "  of those from the event's own sentence", "  of those that an incident's label can check", "labelled times that give a date: dated right",
+	"dates from the event's own sentence: right", "those and its incident's: right", "  of those that an incident's label can check", "labelled times that give a date: dated right",
 }
 
 type scores struct {

@@ -33,8 +33,8 @@ func TestAWrongLinkCountsAsTheWrongPerson(t *testing.T) {
 		name, date string
 		want       []string
 	}{
-		{"Eva Lind", "2026-03-02", []string{"pronouns: precision 100.0% 1 of 1", "pronouns: recall 100.0% 1 of 1", "wrong person 0.0% 0 of 1", "given dates: right 100.0% 1 of 1"}},
-		{"Ana Roos", "2026-03-09", []string{"pronouns: precision 0.0% 0 of 1", "wrong person 100.0% 1 of 1", "wrong link 100.0% 1 of 1", "given dates: right 0.0% 0 of 1"}},
+		{"Eva Lind", "2026-03-02", []string{"pronouns: precision 100.0% 1 of 1", "pronouns: recall 100.0% 1 of 1", "wrong person 0.0% 0 of 1", "own sentence: right 100.0% 1 of 1"}},
+		{"Ana Roos", "2026-03-09", []string{"pronouns: precision 0.0% 0 of 1", "wrong person 100.0% 1 of 1", "wrong link 100.0% 1 of 1", "own sentence: right 0.0% 0 of 1"}},
 	} {
 		finish := func(doc *document.Document) {
 			s := doc.Sentences[0]
@@ -46,7 +46,7 @@ func TestAWrongLinkCountsAsTheWrongPerson(t *testing.T) {
 			s.Events = []document.Event{{Trigger: document.Words{First: 8, End: 9}, Type: "Arrest", Date: c.date, Arguments: []document.Argument{{Role: "person", Mention: 2}}}}
 		}
 		var out strings.Builder
-		if err := Evaluate(&out, io.Discard, []labels.Document{labelled}, annotate, finish); err != nil {
+		if err := Evaluate(&out, io.Discard, []labels.Document{labelled}, annotate, finish, func(*document.Document) {}); err != nil {
 			t.Fatal(err)
 		}
 		for _, want := range c.want {

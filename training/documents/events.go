@@ -10,37 +10,54 @@ import (
 	"factmill/training/labels"
 )
 
-// addEvents scores the events whose trigger is labelled as one.
-func (s *scores) addEvents(l laid) {
-	for i, sentence := range l.Document.Sentences {
-		for k, truth := range l.Truths[i].Events {
-			at := slices.IndexFunc(sentence.Events, func(e document.Event) bool { return e.Trigger.Overlaps(truth.Trigger) })
-			if at < 0 {
-				continue
-			}
-			e := sentence.Events[at]
-			if !s.count(factuality, e.Factuality == truth.Factuality) {
-				s.mistake(l, sentence, e.Trigger, "%s for %s", e.Factuality, truth.Factuality)
-			}
-			s.count(assertedOrNot, (e.Factuality == document.Asserted) == (truth.Factuality == document.Asserted))
+// match is an event whose trigger is labelled as one.
+type match struct {
+	document.Event
+	sentence *document.Sentence
+	truth    document.Event
+	// date and recorded are what dateOf returns.
+	date     string
+	recorded bool
+}
 
-			want, recorded := l.dateOf(sentence, truth, l.sources[i][k])
-			right := e.Date != "" && strings.HasPrefix(want, e.Date)
-			if want != "" && truth.Time.End > 0 {
-				s.count(dateRecall, right)
+// isDatedRight accepts a date that is less precise than the label, but no date where the labels give none.
+func (m match) isDatedRight() bool { return m.Date != "" && strings.HasPrefix(m.date, m.Date) }
+
+func (l laid) matches() (all []match) {
+	for i, s := range l.Document.Sentences {
+		for k, truth := range l.Truths[i].Events {
+			if at := slices.IndexFunc(s.Events, func(e document.Event) bool { return e.Trigger.Overlaps(truth.Trigger) }); at >= 0 {
+				date, recorded := l.dateOf(s, truth, l.sources[i][k])
+				all = append(all, match{s.Events[at], s, truth, date, recorded})
 			}
-			if e.Date == "" {
-				continue
-			}
-			if !s.count(datePrecision, right) {
-				s.mistake(l, sentence, e.Trigger, "date %s for %q, in a text of %s", e.Date, want, l.Document.Published.Format("Mon 2006-01-02"))
-			}
-			if e.Time.End > 0 {
-				s.count(ownDatePrecision, right)
-			}
-			if recorded {
-				s.count(recordedDatePrecision, right)
-			}
+		}
+	}
+	return all
+}
+
+// addOwnDates comes before incidents lend their dates to events.
+func (s *scores) addOwnDates(l laid) {
+	for _, m := range l.matches() {
+		if m.Date != "" {
+			s.count(ownDatePrecision, m.isDatedRight())
+		}
+	}
+}
+
+func (s *scores) addEvents(l laid) {
+	for _, m := range l.matches() {
+		if !s.count(factuality, m.Factuality == m.truth.Factuality) {
+			s.mistake(l, m.sentence, m.Trigger, "%s for %s", m.Factuality, m.truth.Factuality)
+		}
+		s.count(assertedOrNot, (m.Factuality == document.Asserted) == (m.truth.Factuality == document.Asserted))
+		if m.date != "" && m.truth.Time.End > 0 {
+			s.count(dateRecall, m.isDatedRight())
+		}
+		if m.Date != "" && !s.count(datePrecision, m.isDatedRight()) {
+			s.mistake(l, m.sentence, m.Trigger, "date %s for %q, in a text of %s", m.Date, m.date, l.Document.Published.Format("Mon 2006-01-02"))
+		}
+		if m.Date != "" && m.recorded {
+			s.count(recordedDatePrecision, m.isDatedRight())
 		}
 	}
 }
