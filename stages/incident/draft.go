@@ -35,7 +35,8 @@ func (f *Finder) date(sc scope) date {
 	if best := choose(f.models[whichDate].Probabilities(candidates), func(i int) string { return dates[i].text }, 0.7); best != none {
 		return dates[best]
 	}
-	return date{}
+	// An incident is never less dated than the mention that leads it.
+	return date{in: sc.group.lead.in, text: sc.group.lead.Date}
 }
 
 // locate names the place. If the gazetteer does not know it, or the text names none, the country may still be told.

@@ -143,10 +143,15 @@ func TestAUsersOwnEventTypeMakesAnIncident(t *testing.T) {
 }
 
 func TestTrainingLearnsItsLessonsAndRepeats(t *testing.T) {
+	undated := func() *document.Document {
+		doc := recall()
+		doc.Sentences[0].Events[0].Date = ""
+		return doc
+	}
 	train := func(date string) *Finder {
 		var lessons []Lesson
 		for range 60 {
-			doc := recall()
+			doc := undated()
 			truth := &Truth{Main: true, Type: "Recall", Date: date}
 			lessons = append(lessons, Lesson{Document: doc, Events: []TrueEvent{{Trigger: doc.Sentences[0].Tokens[1].Span, Type: "Recall", Asserted: true, Incident: truth}}})
 		}
@@ -158,7 +163,7 @@ func TestTrainingLearnsItsLessonsAndRepeats(t *testing.T) {
 		if err != nil || !bytes.Equal(stored, train(date).Encode()) {
 			t.Fatalf("a second run gave other weights, or: %v", err)
 		}
-		doc := recall()
+		doc := undated()
 		if finder.Document(doc); len(doc.Incidents) != 1 || doc.Incidents[0].Date != date {
 			t.Errorf("taught %q, got %+v", date, doc.Incidents)
 		}

@@ -57,6 +57,9 @@ func (s *sentence) readDate(w document.Words, published time.Time) bool {
 	if s.word(w.First-1) == "at" && calendar.Year(words[:1]) != 0 {
 		return false // "at 1830" is an hour
 	}
+	if before := s.words[max(w.First-6, 0):w.First]; slices.Contains(before, "according") && !slices.Contains(before[slices.Index(before, "according"):], ",") {
+		return false // "according to officials on Monday" dates the saying
+	}
 	read := calendar.Resolve(words, published, calendar.Past)
 	// An event's own date has had the whole document's help.
 	for _, m := range s.mentions[:min(len(s.mentions), maxPerSentence)] {

@@ -55,6 +55,7 @@ var incidentCases = []struct {
 	{"A mine collapsed in Shanxi on Monday. Of the 45 miners underground, 12 died.", []string{"Disaster killed=12"}},
 	{"An airstrike killed two people in Kharkiv on Monday. Another airstrike injured six in Odesa.",
 		[]string{"Attack place=Kharkiv killed=2 injured=", "Attack place=Odesa killed= injured=6"}},
+	{"A flood hit Fiji on Saturday, killing at least 12 according to officials on Monday.", []string{"Disaster date=2024-06-08 killed=at_least:12"}},
 	{"Rebels may attack Kidal on Friday.", nil},
 }
 
