@@ -94,7 +94,7 @@ func (p Pass) judgementLoss(examples []labelled.Example, entities, triggers inst
 		return loss
 	}
 	degrees := len(document.Factualities)
-	var ofEvents, subtypes, ofPredicates, ofPairs, former nn.Choices
+	var ofEvents, subtypes, ofPredicates, notGeneric, ofPairs, former nn.Choices
 	var types []int
 	var pairs []pair
 	for i, example := range examples {
@@ -106,10 +106,9 @@ func (p Pass) judgementLoss(examples []labelled.Example, entities, triggers inst
 			})
 		}
 		for _, predicate := range example.Predicates {
-			// Asked whether it happened, people answer either way for a habit or a truth.
-			ofPredicates.Add(degrees, func(class int) bool {
-				return document.Factualities[class] == document.Generic || predicate.Happened == (document.Factualities[class] == document.Asserted)
-			})
+			// Asked whether it happened, people answer either way for a habit or a truth, so that score is left alone.
+			notGeneric.Add(degrees, func(class int) bool { return document.Factualities[class] != document.Generic })
+			ofPredicates.Add(degrees, func(class int) bool { return predicate.Happened == (document.Factualities[class] == document.Asserted) })
 		}
 		for _, relation := range slices.Concat(example.Relations, example.Statuses) {
 			if example.Marked.Judged {
@@ -123,7 +122,7 @@ func (p Pass) judgementLoss(examples []labelled.Example, entities, triggers inst
 		loss = loss.Add(ofEvents.Loss(m.factuality.Forward(triggers.vectors))).Add(subtypes.Loss(m.subtypeScores(triggers, types)).Scale(0.5))
 	}
 	if predicates := p.predicates(examples); predicates.count > 0 {
-		loss = loss.Add(ofPredicates.Loss(m.factuality.Forward(predicates.vectors)))
+		loss = loss.Add(ofPredicates.Loss(notGeneric.Restrict(m.factuality.Forward(predicates.vectors))))
 	}
 	if len(pairs) > 0 {
 		scores := m.scoreRelations(p.b, entities, pairs)

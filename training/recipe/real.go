@@ -19,14 +19,6 @@ func readReal(folder string) (s splits, err error) {
 	return s, nil
 }
 
-// firstDraw is how many documents were labelled first. Those after them lean further to the rare types.
-const firstDraw = 2864
-
-func readFirstDraw(folder string) (splits, error) {
-	docs, err := labels.Load(filepath.Dir(folder), labels.Train)
-	return splits{train: labels.Examples(docs[:min(len(docs), firstDraw)])}, err
-}
-
 func readWorldNews(folder string) (splits, error) {
 	docs, err := labels.Load(filepath.Dir(folder), labels.WorldNews)
 	return splits{dev: labels.Examples(docs)}, err

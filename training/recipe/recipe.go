@@ -20,7 +20,7 @@ import (
 // Names lists the corpora that Load knows.
 var Names = []string{
 	"ud-ewt", "wikievents", "m2e2", "maven", "geneva", "propbank", "redocred", "re3d",
-	"worldwide", "uner-ewt", "btc", "wnut17", "uds", "uw", "wikievents-unsaid", "sentences", "judged", "real", "real-first", "world-news",
+	"worldwide", "uner-ewt", "btc", "wnut17", "uds", "uw", "wikievents-unsaid", "sentences", "judged", "real", "world-news",
 }
 
 type source struct {
@@ -48,7 +48,6 @@ var sources = map[string]source{
 	"uw":                {"factuality", readUW, false},
 	"wikievents-unsaid": {"wikievents", readWikiEventsUnsaid, false},
 	"real":              {"raw", readReal, true},
-	"real-first":        {"raw", readFirstDraw, false},
 	"world-news":        {"raw", readWorldNews, false},
 	"judged":            {"", readJudged, false},
 	"sentences":         {"", readSentences, true},
