@@ -98,6 +98,7 @@ func (w wording) compare(name string, a, b bag) {
 	f.AddValue(math.Sqrt(o.cosine)*w.oneSite, name, "cosine on one site")
 	f.AddValue(math.Log1p(float64(o.rareShared)), name, "rare shared")
 	f.AddValue(math.Log1p(float64(o.rareApart))/2, name, "rare apart")
+	f.AddValue(math.Log1p(float64(o.rareSurplus))/2, name, "rare surplus")
 	f.AddIf(o.rareShared == 0 && o.rareApart > 0, name, "conflict")
 }
 

@@ -84,7 +84,7 @@ func family(eventType string) string {
 	if isConsequence(eventType) || eventType == "Attack" || eventType == "Disaster" || eventType == "Outbreak" || eventType == "Execute" {
 		return "harm"
 	}
-	if eventType == "Agree" { // to buy
+	if eventType == "Agreement" { // to buy
 		return "Transaction"
 	}
 	return eventType

@@ -59,6 +59,8 @@ type overlap struct {
 	covered float64
 	// rareShared counts the rare terms that both have, and rareApart those that only one has, on the side with fewer.
 	rareShared, rareApart int
+	// rareSurplus is how many more the other side has. A round-up has many more than a report of one of its incidents.
+	rareSurplus int
 }
 
 // A term of this rarity is in about one text in 400.
@@ -100,5 +102,6 @@ func (v vocabulary) overlap(a, b bag, ignored []uint32) (o overlap) {
 	}
 	o.cosine = float64(product) / max(math.Sqrt(float64(squares[0])*float64(squares[1])), 1)
 	o.covered, o.rareApart = float64(covered/max(squares[0], 1)), min(apart[0], apart[1])
+	o.rareSurplus = max(apart[0], apart[1]) - o.rareApart
 	return o
 }

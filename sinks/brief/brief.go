@@ -76,6 +76,9 @@ type Section struct {
 	Killed, Injured int
 }
 
+// routine puts talks and travel after all other news.
+var routine = map[string]int{"Contact": 1, "Transport": 1}
+
 // Sections groups the entries that are not Passing, the deadliest type first.
 func (b Brief) Sections() []*Section {
 	byType := map[string]*Section{}
@@ -87,7 +90,7 @@ func (b Brief) Sections() []*Section {
 		}
 	}
 	return slices.SortedFunc(maps.Values(byType), func(x, y *Section) int {
-		return cmp.Or(y.Killed-x.Killed, y.Injured-x.Injured, len(y.Entries)-len(x.Entries), cmp.Compare(x.Type, y.Type))
+		return cmp.Or(y.Killed-x.Killed, y.Injured-x.Injured, routine[x.Type]-routine[y.Type], len(y.Entries)-len(x.Entries), cmp.Compare(x.Type, y.Type))
 	})
 }
 

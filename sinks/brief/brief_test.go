@@ -149,3 +149,19 @@ func TestGeoJSON(t *testing.T) {
 		t.Errorf("no incidents: %s", empty)
 	}
 }
+
+func TestAPlaceIsNamedOnce(t *testing.T) {
+	for want, place := range map[string]incidents.Place{
+		"Hazara Town, Quetta, Balochistan, Pakistan": {Name: "Hazara Town", Town: "Quetta", Region: "Balochistan", Country: "PK"},
+		"west Shreveport, Louisiana, United States":  {Name: "west Shreveport", Town: "Shreveport", Region: "Louisiana", Country: "US"},
+		"Kabul, Afghanistan":                         {Name: "KABUL", Town: "Kabul", Region: "Kabul", Country: "AF"},
+		"United States":                              {Name: "U.S.", Country: "US"},
+		"Kenya":                                      {Country: "KE"},
+		"":                                           {},
+	} {
+		var e brief.Entry
+		if e.Place = place; e.Where() != want {
+			t.Errorf("got %q, want %q", e.Where(), want)
+		}
+	}
+}

@@ -43,8 +43,7 @@ function newMap(choose) {
 
   function dotOf([spot, here]) {
     const circle = document.createElementNS(svg.namespaceURI, "circle");
-    const killed = sum(here, "killed"), [{ x, y, where, precision }] = here;
-    const name = where.split(", ").slice({ town: -3, region: -2, country: -1 }[precision]).join(", ");
+    const killed = sum(here, "killed"), [{ x, y, area: name, precision }] = here;
     for (const [attribute, value] of Object.entries({ cx: x, cy: y, role: "button" })) circle.setAttribute(attribute, value);
     circle.classList.toggle("deadly", killed > 0);
     circle.classList.toggle("vague", precision !== "town");

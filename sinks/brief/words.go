@@ -82,21 +82,35 @@ func (e Entry) When() string {
 	return cmp.Or(e.Date, "undated")
 }
 
-// What is "Bombing", or the type if there is no subtype.
-func (e Entry) What() string { return cmp.Or(spelling.Title(e.Subtype), e.Type) }
+// nouns are for the types whose names are verbs or jargon.
+var nouns = map[string]string{
+	"Die": "Death", "Injure": "Injury", "Destroy": "Damage", "Demonstrate": "Protest", "Elect": "Election", "Convict": "Conviction", "Acquit": "Acquittal",
+	"Execute": "Execution", "Investigate": "Investigation", "Sue": "Lawsuit", "StartPosition": "Appointment", "EndPosition": "Departure",
+}
+
+// What is "Bombing", or the type as a noun if there is no subtype.
+func (e Entry) What() string { return cmp.Or(spelling.Title(e.Subtype), nouns[e.Type], e.Type) }
+
+// Area is what the incident's point stands for: "Quetta, Balochistan, Pakistan".
+func (e Entry) Area() string {
+	return listed(", ", slices.Compact([]string{e.Place.Town, e.Place.Region, countryName(e.Place.Country)})...)
+}
 
 // Where is "Hazara Town, Quetta, Balochistan, Pakistan".
 func (e Entry) Where() string {
-	p := e.Place
-	parts := []string{p.Town, p.Region, countryName(p.Country)}
-	// A name such as "U.S." or "Iraqi" only repeats what follows it.
+	p, places := e.Place, gazetteer.New()
+	parts := slices.Compact([]string{p.Town, p.Region, countryName(p.Country)})
+	// A name such as "U.S." or "Iraqi" only repeats one of the parts, and "west Shreveport" makes one needless.
 	same := func(other gazetteer.Place) bool {
 		return other.Country == p.Country && slices.Contains(parts, other.Name)
 	}
-	if places := gazetteer.New(); !slices.ContainsFunc(append(places.Find(p.Name), places.Abbreviated(p.Name)...), same) {
-		parts = slices.Insert(parts, 0, p.Name)
+	if slices.ContainsFunc(append(places.Find(p.Name), places.Abbreviated(p.Name)...), same) {
+		return e.Area()
 	}
-	return listed(", ", slices.CompactFunc(parts, func(a, b string) bool { return incidents.NameKey(a) == incidents.NameKey(b) })...)
+	parts = slices.DeleteFunc(parts, func(part string) bool {
+		return strings.Contains(" "+spelling.Key(p.Name)+" ", " "+spelling.Key(part)+" ")
+	})
+	return listed(", ", slices.Insert(parts, 0, p.Name)...)
 }
 
 // Toll is "at least 11 killed, 40 injured".

@@ -8,8 +8,8 @@ import (
 	"factmill/sinks/brief"
 )
 
-// Without all, a brief shows so many incidents of each type if it has several types, and so many of those in passing.
-const mostOfType, mostInPassing = 10, 5
+// Without all, a brief of several types shows so many incidents of a type that has a toll, of any other, and of those in passing.
+const mostOfHarmful, mostOfOther, mostInPassing = 10, 3, 5
 
 // WriteBrief shows the totals of each type, then its incidents, and last the gravest of those that are only mentioned in passing.
 func WriteBrief(w io.Writer, b brief.Brief, options Options, all bool) error {
@@ -19,13 +19,21 @@ func WriteBrief(w io.Writer, b brief.Brief, options Options, all bool) error {
 	if len(sections) > 1 {
 		p.WriteString("\n")
 		for _, s := range sections {
-			p.line(piece{fmt.Sprintf("  %-14s %4d   ", s.Type, len(s.Entries)), plain}, piece{s.Toll(), trigger})
+			row := fmt.Sprintf("  %-14s %4d", s.Type, len(s.Entries))
+			if s.Toll() != "" {
+				row += "   "
+			}
+			p.line(piece{row, plain}, piece{s.Toll(), trigger})
 		}
 	}
 	for _, s := range sections {
 		shown := s.Entries
 		if !all && len(sections) > 1 {
-			shown = shown[:min(len(shown), mostOfType)]
+			most := mostOfHarmful
+			if s.Toll() == "" {
+				most = mostOfOther
+			}
+			shown = shown[:min(len(shown), most)]
 		}
 		p.WriteString("\n")
 		p.line(piece{"━━ ", dim}, piece{s.Type, bold}, piece{listed([]string{brief.Count(len(s.Entries), "incident"), s.Toll()}), plain})
