@@ -10,6 +10,8 @@ type Check struct {
 	Example    string
 	Counter    bool
 	Confidence float64
+	// Vetoed marks an example that is more like a counterexample than like the other examples.
+	Vetoed bool
 	// Missed lists the marked roles that the other examples do not lead to.
 	Missed []string
 }
@@ -31,7 +33,7 @@ func (t *Type) LeaveOneOut() ([]Check, error) {
 			if err != nil {
 				return nil, err
 			}
-			examples[i] = Check{Example: string(t.Examples[i]), Confidence: verdict.Confidence}
+			examples[i] = Check{Example: string(t.Examples[i]), Confidence: verdict.Confidence, Vetoed: verdict.Vetoed}
 			for _, f := range l.fillers {
 				if !slices.ContainsFunc(found, func(a Argument) bool { return a.Role == f.role && a.Overlaps(oneWord(f.at)) }) {
 					examples[i].Missed = append(examples[i].Missed, f.role)

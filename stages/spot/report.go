@@ -51,6 +51,8 @@ func (t *Type) CheckReport() (string, error) {
 			verdict = "counterexample, needed"
 		case c.Counter:
 			verdict = "counterexample, rejected anyway"
+		case c.Vetoed:
+			verdict = "MISSED: nearer a counterexample"
 		case !hit:
 			verdict = "MISSED: add one worded like it"
 		default:
