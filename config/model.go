@@ -9,9 +9,9 @@ import (
 
 // Model says which weights to load and what they run on.
 type Model struct {
-	// Dir is a folder of trained weights; empty means the shipped ones.
+	// Dir is a folder of trained weights; empty means the default model, and "large" the other shipped one.
 	Dir string `yaml:"dir"`
-	// Encoder is a folder that replaces the pretrained encoder's download.
+	// Encoder is a folder that replaces the download of the pretrained encoders: one's files, or a folder for each.
 	Encoder string `yaml:"encoder"`
 	// Device is auto, cpu or cuda:N.
 	Device string `yaml:"device"`

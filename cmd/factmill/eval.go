@@ -29,7 +29,7 @@ func newEvalCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if flags.record && (a.config.Model.Dir == "" || flags.lowerCase) {
+			if flags.record && (weights.IsShipped(a.config.Model.Dir) || flags.lowerCase) {
 				return errors.New("--record needs --model DIR, and text in its own case")
 			}
 			model, err := a.loadJoint(flags.threads)

@@ -51,7 +51,7 @@ func Locate(base weights.Base) (string, map[string]string, error) {
 		if err != nil {
 			return "", nil, fmt.Errorf("no place to keep the encoder (set model.encoder to a folder that holds it): %w", err)
 		}
-		dir = filepath.Join(cache, "factmill", "encoders", strings.ReplaceAll(base.Name, "/", "--"))
+		dir = filepath.Join(cache, "factmill", "encoders", base.Folder())
 		name, revision, _ := strings.Cut(base.Name, "@")
 		source = cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co") + "/" + name + "/resolve/" + cmp.Or(revision, pinned[name], "main") + "/"
 	}

@@ -2,6 +2,7 @@ package weights
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
@@ -22,10 +23,22 @@ const (
 	tensorFile   = "model.safetensors"
 )
 
-// read returns a file of a model folder, or of the shipped model if dir is empty.
+// Large names the larger shipped model wherever a folder is asked for. The empty name is the default one.
+const Large = "large"
+
+// IsShipped reports whether dir names weights inside the program. A user's own model in a folder "large" comes first.
+func IsShipped(dir string) bool {
+	if dir != Large {
+		return dir == ""
+	}
+	_, err := os.Stat(filepath.Join(dir, manifestFile))
+	return err != nil
+}
+
+// read returns a file of a model folder, or of a shipped model.
 func read(shipped fs.FS, dir, name string) ([]byte, error) {
-	if dir == "" {
-		return fs.ReadFile(shipped, "base/"+name)
+	if IsShipped(dir) {
+		return fs.ReadFile(shipped, cmp.Or(dir, "base")+"/"+name)
 	}
 	data, err := os.ReadFile(filepath.Join(dir, name))
 	if err != nil {

@@ -2,6 +2,9 @@ package weights
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"factmill/document"
 )
@@ -45,8 +48,16 @@ type Base struct {
 	Files map[string]string `json:"files,omitempty"`
 }
 
-// Or returns the same files in a folder, unless that is empty.
-func (b Base) Or(dir string) Base { return Base{cmp.Or(dir, b.Name), b.Files} }
+// Folder is what the encoder's folder is called among others.
+func (b Base) Folder() string { return strings.ReplaceAll(b.Name, "/", "--") }
+
+// Or returns the same files in dir, unless that is empty. A dir for several encoders has a Folder for each.
+func (b Base) Or(dir string) Base {
+	if info, err := os.Stat(filepath.Join(dir, b.Folder())); dir != "" && err == nil && info.IsDir() {
+		dir = filepath.Join(dir, b.Folder())
+	}
+	return Base{cmp.Or(dir, b.Name), b.Files}
+}
 
 // Syntax is the parser's part of the manifest.
 type Syntax struct {

@@ -66,3 +66,28 @@ func FuzzOpenFile(f *testing.F) {
 		}
 	})
 }
+
+func TestAUsersFolderNamedLargeComesBeforeTheShippedModel(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if !IsShipped(Large) || !IsShipped("") || IsShipped("./"+Large) {
+		t.Error("only the empty name and the bare word name shipped weights")
+	}
+	if err := Write(Large, Manifest{Version: "mine"}, arrays); err != nil {
+		t.Fatal(err)
+	}
+	if manifest, _, err := Read(Large); err != nil || manifest.Version != "mine" {
+		t.Errorf("read %q, with error %v", manifest.Version, err)
+	}
+}
+
+func TestAFolderHoldsOneEncoderOrSeveral(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.Mkdir(filepath.Join(dir, "maker--deep"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range [][3]string{{"maker/deep", dir, filepath.Join(dir, "maker--deep")}, {"maker/flat", dir, dir}, {"maker/deep", "", "maker/deep"}} {
+		if got := (Base{Name: c[0]}).Or(c[1]).Name; got != c[2] {
+			t.Errorf("%s in %q is at %s, want %s", c[0], c[1], got, c[2])
+		}
+	}
+}
