@@ -24,6 +24,9 @@ type Config struct {
 	Positions    int     `json:"max_position_embeddings"`
 	Segments     int     `json:"type_vocab_size"`
 	Epsilon      float64 `json:"layer_norm_eps"`
+
+	// origin is the hash of the checkpoint's tensors.
+	origin string
 }
 
 // Checkpoint is an open pretrained encoder.
@@ -46,7 +49,7 @@ func OpenCheckpoint(base weights.Base) (*Checkpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Checkpoint{Base: weights.Base{Name: base.Name, Files: hashes}, Config: Config{Epsilon: 1e-12}}
+	c := &Checkpoint{Base: weights.Base{Name: base.Name, Files: hashes}, Config: Config{Epsilon: 1e-12, origin: hashes[hub.TensorFile]}}
 	if err := readJSON(filepath.Join(dir, hub.ConfigFile), &c.Config); err != nil {
 		return nil, err
 	}

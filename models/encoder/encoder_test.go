@@ -105,3 +105,31 @@ func FuzzWords(f *testing.F) {
 		}
 	})
 }
+
+func TestModelsOnOneCheckpointShareItsEmbeddingsUntilTheLastIsFreed(t *testing.T) {
+	checkpoint := open(t, miniLM)
+	config := checkpoint.Config
+	config.Layers = 0
+	err := tensor.Infer(tensor.CPU, func() {
+		load := func() (*nn.Params, tensor.Tensor) {
+			params := &nn.Params{Base: checkpoint.Weights, Fresh: true}
+			return params, NewBERT(params, config).Words
+		}
+		row := func(table tensor.Tensor) []float32 { return table.Narrow(0, 2000, 1).Floats() }
+		first, table := load()
+		second, same := load()
+		want := row(table)
+		if first.Free(); same != table || !slices.Equal(row(same), want) {
+			t.Error("the second model does not go on with the first one's table")
+		}
+		second.Free()
+		third, again := load()
+		defer third.Free()
+		if !slices.Equal(row(again), want) {
+			t.Error("a table that was loaded again differs")
+		}
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -33,7 +33,7 @@ func (r Ragged) Embed(further ...tensor.Tensor) tensor.Tensor {
 	for _, embedding := range further {
 		x = x.Add(embedding)
 	}
-	x = b.norm.forward(x).Dropout(r.Dropout)
+	x = x.LayerNorm(b.norm.Weight, b.norm.Bias, b.Config.Epsilon).Dropout(r.Dropout)
 	scope.Close(x)
 	return x
 }
@@ -53,11 +53,8 @@ func (s States) Top() tensor.Tensor { return s.Hidden[len(s.Hidden)-1] }
 func (r Ragged) Layers(x tensor.Tensor, first, end int) States {
 	var states States
 	for _, l := range r.bert.layers[first:end] {
-		scope := tensor.Open()
-		context, attention := r.sequences.Attend(l.query.Forward(x), l.key.Forward(x), l.value.Forward(x))
-		x = l.attentionNorm.forward(x.Add(l.output.Forward(context).Dropout(r.Dropout)))
-		x = l.outputNorm.forward(x.Add(l.contract.Forward(l.expand.GELU(x)).Dropout(r.Dropout)))
-		scope.Close(x, attention)
+		var attention tensor.Tensor
+		x, attention = l.Forward(x, r.sequences, r.Dropout)
 		states.Hidden, states.Attention = append(states.Hidden, x), append(states.Attention, attention)
 	}
 	return states

@@ -78,9 +78,21 @@ func (p *Params) New(name string, init Init, shape ...int) tensor.Tensor {
 	return p.add(Param{Name: name, Pretrained: init == nil, Frozen: p.Freeze != nil && p.Freeze(name)}, init, shape)
 }
 
-// Fixed returns a pretrained parameter that never learns.
-func (p *Params) Fixed(name string, shape ...int) tensor.Tensor {
-	return p.add(Param{Name: name, Pretrained: true, Fixed: true, Frozen: true}, nil, shape)
+// Fixed returns a pretrained parameter that never learns. origin identifies Base, so that
+// the models which stand on the same one hold a single copy. It may be empty.
+func (p *Params) Fixed(origin, name string, shape ...int) tensor.Tensor {
+	param := Param{Name: name, Pretrained: true, Fixed: true, Frozen: true}
+	if _, lent := p.Shared[name]; lent || origin == "" {
+		return p.add(param, nil, shape)
+	}
+	key := tableKey{origin, name, tensor.Here().String()}
+	if table, found := tables.join(key); found {
+		param.Value = table
+		p.All = append(p.All, param)
+	} else if table := p.add(param, nil, shape); p.err == nil {
+		tables.offer(key, table)
+	}
+	return p.All[len(p.All)-1].Value
 }
 
 func (p *Params) add(param Param, init Init, shape []int) tensor.Tensor {
@@ -161,7 +173,7 @@ func (p *Params) Export(dtype string, wanted func(name string) bool) map[string]
 // Free releases every parameter that is not shared.
 func (p *Params) Free() {
 	for _, param := range p.All {
-		if !param.Shared {
+		if !param.Shared && (!param.Fixed || tables.leave(param.Value)) {
 			param.Value.Free()
 		}
 	}

@@ -9,6 +9,9 @@ import (
 	"unsafe"
 )
 
+// lanes is how many values the kernels take at a time.
+const lanes = 16
+
 // Sequences groups rows that lie one after the other, for attention within each group.
 type Sequences struct {
 	lengths             []int64
@@ -22,7 +25,7 @@ type Sequences struct {
 // NewSequences lays out sequences that are not empty, inside a session.
 func NewSequences(lengths []int, heads, hidden int) Sequences {
 	s := Sequences{lengths: longs(lengths), longest: slices.Max(lengths), heads: heads, per: hidden / heads}
-	if s.fused = Precision(C.fm_precision()) == Int8 && s.per%8 == 0; s.fused {
+	if s.fused = Here().Precision == Int8 && s.per%lanes == 0; s.fused {
 		return s
 	}
 	spread, mask := make([]int64, len(lengths)*s.longest), slices.Repeat([]float32{-1e9}, len(lengths)*s.longest)

@@ -90,4 +90,4 @@ func (d Device) String() string {
 // index is gotch's name for a device: -1 for the CPU.
 func (d Device) index() int { return d.gpuPlusOne - 1 }
 
-func allowVNNI(allowed bool) { C.fm_allow_vnni(flag(allowed)) }
+func allowAVX512(allowed bool) { C.fm_allow_avx512(flag(allowed)) }

@@ -56,7 +56,7 @@ func (t Tensor) As(element Type) Tensor {
 }
 
 // MatMul multiplies the last two dimensions.
-func (t Tensor) MatMul(other Tensor) Tensor { return t.binary(libtch.AtgMatmul, other) }
+func (t Tensor) MatMul(other Tensor) Tensor { return own(C.fm_matmul(t.pointer(), other.pointer())) }
 
 // Linear returns t·weightᵀ + bias, in the device's precision.
 func (t Tensor) Linear(weight, bias Tensor) Tensor {
@@ -68,11 +68,9 @@ func (t Tensor) LinearGELU(weight, bias Tensor) Tensor {
 	return own(C.fm_linear(t.pointer(), weight.pointer(), bias.pointer(), flag(true)))
 }
 
-// LayerNorm normalises the last dimension, whose size is width.
-func (t Tensor) LayerNorm(width int, weight, bias Tensor, epsilon float64) Tensor {
-	return op(func(out *handle) {
-		libtch.AtgLayerNorm(out, t.handle, []int64{int64(width)}, 1, weight.handle, bias.handle, epsilon, 0)
-	})
+// LayerNorm normalises the last dimension.
+func (t Tensor) LayerNorm(weight, bias Tensor, epsilon float64) Tensor {
+	return own(C.fm_layer_norm(t.pointer(), weight.pointer(), bias.pointer(), C.double(epsilon)))
 }
 
 // Softmax normalises the last dimension.

@@ -145,7 +145,7 @@ func TestAChangedWeightIsPackedAgain(t *testing.T) {
 
 func TestFusedAttentionIsThePaddedOne(t *testing.T) {
 	device, random := int8Device(t), rand.New(rand.NewPCG(7, 8))
-	for _, width := range []int{8, 32, 64} {
+	for _, width := range []int{16, 32, 80} {
 		lengths, hidden := []int{43, 1, 8, 2 + random.IntN(30)}, 3*width
 		rows := 52 + lengths[3]
 		var inputs []input
@@ -177,19 +177,109 @@ func TestReverseGradient(t *testing.T) {
 	}
 }
 
-func TestVNNIAndAVX2GiveEqualResults(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	defer allowVNNI(true)
-	for range 8 {
-		rows, in, out := 1+random.IntN(130), 16*(8+random.IntN(9)), 16*(8+random.IntN(9))
-		inputs := []input{{normal(random, rows*in), []int{rows, in}}, {normal(random, out*in), []int{out, in}}, {normal(random, out), []int{out}}}
-		results := map[bool][][]float32{}
-		for _, allowed := range []bool{false, true} {
-			allowVNNI(allowed)
-			results[allowed] = outputAndGradients(t, int8Device(t), inputs, func(in []Tensor) Tensor { return in[0].LinearGELU(in[1], in[2]) })
+// randomLayer returns a batch's rows, and then the weights in the order of Layer.
+func randomLayer(random *rand.Rand, rows, hidden, inner int) []input {
+	inputs := []input{{normal(random, rows*hidden), []int{rows, hidden}}}
+	for _, shape := range [][]int{{hidden, hidden}, {hidden, hidden}, {hidden, hidden}, {hidden, hidden}, {inner, hidden}, {hidden, inner}, {hidden}, {hidden}} {
+		weight := normal(random, Count(shape))
+		for i := range weight {
+			weight[i] /= float32(math.Sqrt(float64(Count(shape[1:]))))
 		}
-		if !reflect.DeepEqual(results[false], results[true]) {
-			t.Errorf("%d×%d×%d: the two paths differ", rows, in, out)
+		inputs = append(inputs, input{weight, shape}, input{normal(random, shape[0]), shape[:1]})
+	}
+	return inputs
+}
+
+func layerOf(weights []Tensor) Layer {
+	part := func(i int) Affine { return Affine{weights[2*i], weights[2*i+1]} }
+	return Layer{part(0), part(1), part(2), part(3), part(4), part(5), part(6), part(7), 1e-12}
+}
+
+func tensorsOf(inputs []input) (tensors []Tensor) {
+	for _, in := range inputs {
+		tensors = append(tensors, FromFloats(in.values, in.shape...))
+	}
+	return tensors
+}
+
+func TestALayerIsTheSameInTrainingAndServingAndOnBothPaths(t *testing.T) {
+	device, random := int8Device(t), rand.New(rand.NewPCG(3, 4))
+	defer allowAVX512(true)
+	for trial := range 6 {
+		heads, inner := 4+random.IntN(2), 16*(8+random.IntN(9))
+		hidden, lengths := heads*[]int{32, 48}[trial%2], []int{1 + random.IntN(150), 1, 1 + random.IntN(60), 1 + random.IntN(60)}
+		inputs := randomLayer(random, lengths[0]+1+lengths[2]+lengths[3], hidden, inner)
+		var attentions [][]float32
+		forward := func(in []Tensor) Tensor {
+			out, attention := layerOf(in[1:]).Forward(in[0], NewSequences(lengths, heads, hidden), 0)
+			attentions = append(attentions, attention.Floats())
+			return out
+		}
+		var trained [2][][]float32
+		for i, allowed := range []bool{false, true} {
+			allowAVX512(allowed)
+			trained[i] = outputAndGradients(t, device, inputs, forward)
+			SetThreads(1 + i)
+			must(t, Infer(device, func() {
+				in := tensorsOf(inputs)
+				if _, _, done := layerOf(in[1:]).atOnce(in[0], NewSequences(lengths, heads, hidden)); !done {
+					t.Error("the kernel of a whole layer did not apply")
+				}
+				if !slices.Equal(forward(in).Floats(), trained[0][0]) || !slices.Equal(attentions[0], attentions[len(attentions)-1]) {
+					t.Errorf("lengths %v, width %d, AVX-512 %v: serving differs from training", lengths, hidden, allowed)
+				}
+			}))
+			SetThreads(1)
+		}
+		if !reflect.DeepEqual(trained[0], trained[1]) {
+			t.Errorf("lengths %v, width %d: the two paths differ in training", lengths, hidden)
+		}
+		// The keys' bias has no gradient but for rounding.
+		const keysBias = 5
+		for i, want := range outputAndGradients(t, CPU, inputs, forward) {
+			if wrong := relativeError(trained[0][i], want); i != keysBias && !(wrong < 0.08) {
+				t.Errorf("lengths %v, width %d: result %d is off by %g", lengths, hidden, i, wrong)
+			}
+		}
+	}
+}
+
+func TestLayerNormIsLibtorchs(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 10))
+	inputs := []input{{normal(random, 2*7*48), []int{2, 7, 48}}, {normal(random, 48), []int{48}}, {normal(random, 48), []int{48}}}
+	forward := func(in []Tensor) Tensor { return in[0].Shift(3).LayerNorm(in[1], in[2], 0.01) }
+	got := outputAndGradients(t, int8Device(t), inputs, forward)
+	for i, want := range outputAndGradients(t, CPU, inputs, forward) {
+		if wrong := relativeError(got[i], want); !(wrong < 1e-5) {
+			t.Errorf("result %d is off by %g", i, wrong)
+		}
+	}
+}
+
+func TestSmallProductsAreLibtorchsAndTheSameOnBothPaths(t *testing.T) {
+	random := rand.New(rand.NewPCG(11, 12))
+	defer allowAVX512(true)
+	for range 40 {
+		rows, depth, columns := 1+random.IntN(20), 1+random.IntN(40), 1+random.IntN(100)
+		inputs := []input{{normal(random, 6*rows*depth), []int{2, 3, rows, depth}}, {normal(random, 4*columns*depth), []int{2, 2, columns, depth}}, {normal(random, columns), []int{columns}}}
+		results := func(device Device, wide bool) (all []float32) {
+			allowAVX512(wide)
+			must(t, Infer(device, func() {
+				in := tensorsOf(inputs)
+				a, b := in[0], in[1].Narrow(1, 1, 1)
+				weight := b.Narrow(0, 0, 1).Reshape(columns, depth)
+				for _, out := range []Tensor{
+					a.MatMul(b.Transpose(2, 3)), a.MatMul(b.Reshape(2, 1, depth, columns)), weight.MatMul(a.Transpose(2, 3)),
+					a.Transpose(2, 3).MatMul(a), a.Linear(weight, in[2]),
+				} {
+					all = append(all, out.Floats()...)
+				}
+			}))
+			return all
+		}
+		got := results(int8Device(t), true)
+		if wrong := relativeError(got, results(CPU, true)); !(wrong < 1e-5) || !slices.Equal(got, results(int8Device(t), false)) {
+			t.Errorf("%d×%d×%d: off by %g, or the two paths differ", rows, depth, columns, wrong)
 		}
 	}
 }

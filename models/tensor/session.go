@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"errors"
 	"runtime"
+	"runtime/debug"
 	"strings"
 	"unsafe"
 
@@ -40,11 +41,19 @@ func WithoutDropout(work func()) {
 }
 
 func run(device Device, training bool, seed uint64, work func()) (err error) {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
 	if C.fm_mark() >= 0 {
 		return errors.New("tensor sessions do not nest")
 	}
+	if device.IsGPU() {
+		gpuThreads.run(func() { err = session(device, training, seed, work) })
+		return err
+	}
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	return session(device, training, seed, work)
+}
+
+func session(device Device, training bool, seed uint64, work func()) (err error) {
 	C.fm_enter(C.int(device.index()), C.int(device.Precision), flag(training), C.uint64_t(seed))
 	defer func() {
 		C.fm_leave()
@@ -64,6 +73,15 @@ func run(device Device, training bool, seed uint64, work func()) (err error) {
 	check()
 	work()
 	return nil
+}
+
+// Here returns the device of the session.
+func Here() Device { return Device{int(C.fm_device()) + 1, Precision(C.fm_precision())} }
+
+// Trim gives the memory that libtorch and Go have freed back to the system. It is for the end of a start-up.
+func Trim() {
+	debug.FreeOSMemory()
+	C.fm_trim()
 }
 
 // Scope marks a point in a session, so that what follows can be freed early.

@@ -11,7 +11,6 @@
 #include <c10/core/impl/VirtualGuardImpl.h>
 #include <malloc.h>
 #include <map>
-#include <mutex>
 #include <optional>
 #include <utility>
 
@@ -26,10 +25,9 @@ std::atomic<int> wanted_threads{1};
 const int allocator_tuned = mallopt(M_MMAP_THRESHOLD, 32 << 20) + mallopt(M_TRIM_THRESHOLD, 128 << 20) +
                             mallopt(M_ARENA_MAX, 1);
 
-// Each session has a stream of its own, so that one worker's copies and decoding overlap another's
-// arithmetic. Streams are reused, because libtorch caches GPU memory for each. The virtual interface needs no CUDA headers.
-std::mutex streams_lock;
-std::map<int, std::vector<c10::Stream>> idle_streams;
+// Each thread keeps one stream on a GPU, so that one worker's copies and decoding overlap another's arithmetic.
+// Go runs GPU sessions on a few threads of their own (threads.go). The virtual interface needs no CUDA headers.
+thread_local std::map<int, c10::Stream> own_streams;
 thread_local std::optional<c10::Stream> stream;
 
 void take_stream(int index) {
@@ -37,19 +35,9 @@ void take_stream(int index) {
   const c10::impl::VirtualGuardImpl cuda(at::kCUDA);
   const at::Device device(at::kCUDA, index);
   cuda.setDevice(device);
-  std::lock_guard lock(streams_lock);
-  auto &idle = idle_streams[index];
-  if (idle.empty()) idle.push_back(cuda.getStreamFromGlobalPool(device));
-  stream = idle.back();
-  idle.pop_back();
+  if (!own_streams.contains(index)) own_streams.emplace(index, cuda.getStreamFromGlobalPool(device));
+  stream = own_streams.at(index);
   cuda.exchangeStream(*stream);
-}
-
-void return_stream() {
-  if (!stream) return;
-  std::lock_guard lock(streams_lock);
-  idle_streams[stream->device_index()].push_back(*stream);
-  stream.reset();
 }
 
 uint64_t splitmix() {
@@ -65,7 +53,9 @@ void fm_set_threads(int threads) { GUARDED(at::set_num_threads(threads); wanted_
 
 int fm_has_int8() { return kernels::available(); }
 
-void fm_allow_vnni(int allowed) { kernels::allow_vnni(allowed); }
+void fm_allow_avx512(int allowed) { kernels::allow_avx512(allowed); }
+
+void fm_trim() { malloc_trim(0); }
 
 void fm_enter(int device, int precision, int training, uint64_t seed) {
   if (session.threads != wanted_threads) { // OpenMP keeps the count per thread
@@ -88,7 +78,7 @@ void fm_leave() {
   // What this session wrote may next be read, or freed, from another stream.
   GUARDED(finish_stream();)
   fm_release(0, nullptr, 0);
-  return_stream();
+  stream.reset();
   session.open = false;
 }
 
@@ -125,6 +115,8 @@ void fm_free(void *t) {
   drop_prepared(t);
   delete &of(t);
 }
+
+int fm_device() { return session.device; }
 
 int fm_precision() { return session.precision; }
 
