@@ -19,7 +19,9 @@ type traffic struct {
 	random *rand.Rand
 	// sentences is the most that a document has.
 	sentences int
-	start     time.Time
+	// brief makes nine in ten of the stories plain changes of three or four words, which report no event.
+	brief bool
+	start time.Time
 	// made counts the records, and turns the stories.
 	made, turns int
 	ids         []string
@@ -52,6 +54,9 @@ func (tr *traffic) message() kafkago.Message {
 }
 
 func (tr *traffic) next() story {
+	if tr.brief && tr.random.IntN(10) > 0 {
+		return story{messages: []kafkago.Message{tr.change(tr.name() + pick(tr.random, " is tall.", " is right.", " is my neighbour."))}}
+	}
 	switch tr.turns++; {
 	case tr.turns%100 == 50:
 		return tr.spoilt()
@@ -60,7 +65,7 @@ func (tr *traffic) next() story {
 	case tr.turns%20 == 5:
 		return tr.attack()
 	}
-	return story{messages: []kafkago.Message{tr.change()}}
+	return story{messages: []kafkago.Message{tr.change(tr.text())}}
 }
 
 func (tr *traffic) spoilt() story {
@@ -70,9 +75,9 @@ func (tr *traffic) spoilt() story {
 }
 
 // change is a new document, or a change to an earlier one.
-func (tr *traffic) change() kafkago.Message {
+func (tr *traffic) change(text string) kafkago.Message {
 	message := tr.message()
-	id, text, kind := fmt.Sprint("post-", tr.made), tr.text(), tr.random.IntN(100)
+	id, kind := fmt.Sprint("post-", tr.made), tr.random.IntN(100)
 	if kind < 25 && len(tr.ids) > 0 {
 		// Half of the changes follow their document closely, so that both are in flight together.
 		id = pick(tr.random, tr.ids[(len(tr.ids)-min(5, len(tr.ids)))*tr.random.IntN(2):]...)

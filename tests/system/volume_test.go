@@ -17,7 +17,7 @@ var volume = flag.Int("records", 100_000, "how many records TestManyRecordsUnder
 // sentence, are of the domain that is adapted to. The first replica is never stopped, so that its memory can be watched.
 func TestManyRecordsUnderFaults(t *testing.T) {
 	r := newFaultRun(t, 1)
-	r.domains, r.spared = [2]string{"forum", "news"}, 1
+	r.domains, r.spared, r.traffic.brief = [2]string{"forum", "news"}, 1, true
 	r.start()
 	source, articles := newTraffic(*seed+1, 8), []string{}
 	for i := range 600 {
