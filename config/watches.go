@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"golang.org/x/text/language"
@@ -26,6 +27,8 @@ type AlertWatch struct {
 	MinKilled  int       `yaml:"min_killed"`
 	MinInjured int       `yaml:"min_injured"`
 	MinSites   int       `yaml:"min_sites"`
+	// MaxAge, unless it is 0, is how long ago an incident's latest report may have been published.
+	MaxAge time.Duration `yaml:"max_age"`
 
 	URL Secret `yaml:"url"`
 	// Format is json, which is the default, or slack.
@@ -69,6 +72,7 @@ func (list Watches) validate() error {
 			{key("min_killed"), w.MinKilled >= 0, "must be 0 or more"},
 			{key("min_injured"), w.MinInjured >= 0, "must be 0 or more"},
 			{key("min_sites"), w.MinSites >= 0, "must be 0 or more"},
+			{key("max_age"), w.MaxAge >= 0, "must be 0s or more"},
 			{key("url"), isWeb, "must be the webhook's address, starting with https:// or http://"},
 			{key("format"), w.Format == "" || w.IsSlack() || strings.EqualFold(w.Format, "json"), "must be json or slack"},
 		}...)

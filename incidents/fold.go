@@ -11,6 +11,8 @@ import (
 // Incident is one thing that happened, as all its reports tell it.
 type Incident struct {
 	ID string `json:"id"`
+	// FormerIDs have become this one. Only a store that hands ids out while it merges has any.
+	FormerIDs []string `json:"former_ids,omitempty"`
 	Facts
 	// Summary is a headline or a sentence that tells of it.
 	Summary string `json:"summary,omitempty"`

@@ -16,7 +16,6 @@ import (
 	"factmill/sinks/deadletter"
 	"factmill/sinks/elastic"
 	"factmill/sinks/erasure"
-	"factmill/sinks/topic"
 )
 
 // Eraser is the work behind `factmill delete`.
@@ -40,20 +39,12 @@ func (e *Eraser) Documents(ctx context.Context, report func(elastic.Match)) erro
 	if e.DryRun {
 		act = e.Indices.Find
 	} else if e.Config.Output.Topic != "" {
-		if err := checkOutputs(e.Config); err != nil {
-			return err
-		}
-		cluster, err := kafka.NewCluster(e.Config.Kafka)
+		output, closeOutput, err := openImpatient(ctx, e.Config)
 		if err != nil {
-			return err
-		}
-		defer cluster.Close()
-		output := topic.NewDocuments(cluster, e.Config)
-		defer output.Close()
-		if _, err := output.Check(ctx); err != nil {
 			return fmt.Errorf("nothing was erased, since output.topic would keep it: %w", err)
 		}
-		act = e.Indices.FollowedBy(impatient{output}).Erase
+		defer closeOutput()
+		act = e.Indices.FollowedBy(output).Erase
 	}
 	return act(ctx, e.Selection, func(m elastic.Match) {
 		if report(m); m.Received.After(e.until) {

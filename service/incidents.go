@@ -3,9 +3,9 @@ package service
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 
@@ -27,19 +27,21 @@ type audience struct {
 	limit time.Duration
 }
 
-func (a audience) FollowIncidents(ctx context.Context, changes []sinks.IncidentChange) error {
-	var observed []alert.Change
-	for _, c := range changes {
-		if c.Incident != nil && !c.Repeat {
-			observed = append(observed, alert.Change{Incident: *c.Incident, Absorbed: c.Absorbed, Quiet: !c.News})
-		}
+// FollowIncidents postpones the changes whose alerts cannot be stored.
+func (a audience) FollowIncidents(ctx context.Context, changes []sinks.IncidentChange) (postponed []sinks.IncidentChange, err error) {
+	standing := slices.DeleteFunc(slices.Clone(changes), func(c sinks.IncidentChange) bool { return c.Incident == nil || c.Repeat })
+	observed := make([]alert.Change, len(standing))
+	for i, c := range standing {
+		observed[i] = alert.Change{Incident: *c.Incident, Absorbed: c.Absorbed, Quiet: c.News.IsZero(), Sent: c.News}
 	}
-	// The topic is told whatever becomes of the alerts, since an erasure may be among the changes.
-	return errors.Join(a.alerts.Observe(ctx, observed), a.publish(ctx, changes))
+	for _, i := range a.alerts.Observe(ctx, observed) {
+		postponed = append(postponed, standing[i])
+	}
+	return postponed, a.publish(ctx, slices.DeleteFunc(slices.Clone(changes), func(c sinks.IncidentChange) bool { return c.Postponed }))
 }
 
 func (a audience) publish(ctx context.Context, changes []sinks.IncidentChange) error {
-	if a.topic == nil {
+	if a.topic == nil || len(changes) == 0 {
 		return nil
 	}
 	if a.limit > 0 {
@@ -83,6 +85,14 @@ func withAudience(cfg config.Config, indices *elastic.Indices, work func(audienc
 
 // Promote is the work behind `factmill generations promote`.
 func Promote(ctx context.Context, cfg config.Config, indices *elastic.Indices, p elastic.Promotion) (promoted elastic.Promoted, err error) {
+	if cfg.Output.Topic != "" && p.DropMissing {
+		output, closeOutput, err := openImpatient(ctx, cfg)
+		if err != nil {
+			return promoted, fmt.Errorf("nothing was promoted, since output.topic would keep what is dropped: %w", err)
+		}
+		defer closeOutput()
+		indices = indices.FollowedBy(output)
+	}
 	err = withAudience(cfg, indices, func(a audience) error {
 		p.Follower = a
 		promoted, err = indices.Promote(ctx, p)

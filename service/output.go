@@ -83,11 +83,32 @@ func (o outputs) close() {
 // impatient is the output for a command, which gives up where the service would wait.
 type impatient struct{ *topic.Documents }
 
+// openImpatient fails unless output.topic takes writes.
+func openImpatient(ctx context.Context, cfg config.Config) (output impatient, closeOutput func(), err error) {
+	if err := checkOutputs(cfg); err != nil {
+		return output, nil, err
+	}
+	cluster, err := kafka.NewCluster(cfg.Kafka)
+	if err != nil {
+		return output, nil, err
+	}
+	output.Documents = topic.NewDocuments(cluster, cfg)
+	closeOutput = func() {
+		output.Close()
+		cluster.Close()
+	}
+	if _, err := output.Check(ctx); err != nil {
+		closeOutput()
+		return output, nil, err
+	}
+	return output, closeOutput, nil
+}
+
 func (f impatient) Follow(ctx context.Context, changes []*sinks.Change) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	if err := f.Documents.Follow(ctx, changes); err != nil {
-		return fmt.Errorf("the erasure is unfinished in output.topic; run this command again: %w", errors.Join(err, f.Ready()))
+		return fmt.Errorf("output.topic lacks some tombstones; run this command again: %w", errors.Join(err, f.Ready()))
 	}
 	return nil
 }

@@ -162,6 +162,19 @@ func TestIncidentsArePublishedUnderTheirIDs(t *testing.T) {
 	}
 }
 
+func TestAPromotionTakesWhatItDropsOffTheOutputTopic(t *testing.T) {
+	f := newFixture(t)
+	f.config.Output.Topic = f.broker.Reserve()
+	f.send(f.topic, time.Now(), sent{value: post("old", "Ana left."), at: -2 * time.Hour}, sent{value: post("new", "Bo left.")})
+	f.runToEnd(Job{})
+	f.config.Search.Generation = "2"
+	f.run(Job{Since: time.Now().Add(-time.Hour)}, Counts{Indexed: 1})
+	_, err := Promote(t.Context(), f.config, f.open(), elastic.Promotion{Generation: "2", DropMissing: true})
+	servertest.Must(t, err)
+	f.expectDocuments("documents", "new")
+	f.expectMirrored("after the promotion")
+}
+
 func TestDocumentsKeepTheirKeysInANewGeneration(t *testing.T) {
 	f := newFormat1Fixture(t)
 	f.config.Output.Topic = f.broker.Topic(1)

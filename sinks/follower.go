@@ -2,6 +2,7 @@ package sinks
 
 import (
 	"context"
+	"time"
 
 	"factmill/document"
 	"factmill/incidents"
@@ -34,14 +35,17 @@ type IncidentChange struct {
 	Incident *incidents.Incident
 	// Absorbed are the ids that have just become part of it.
 	Absorbed []string
-	// News is false where only a backfill, a reanalysis or a promotion changed it.
-	News bool
+	// News is when the latest record behind the change was sent. It is zero for a backfill, a reanalysis or a promotion.
+	News time.Time
 	// Repeat marks a state that is told only so that no copy stays behind. Whoever made it tells of it too.
 	Repeat bool
+	// Postponed marks a change that comes again because the follower postponed it.
+	Postponed bool
 }
 
 // IncidentFollower is Follower for incidents. Merging waits for it, and documents do not.
 type IncidentFollower interface {
 	// FollowIncidents stores changes. Any may reach it more than once, and all come again after an error.
-	FollowIncidents(ctx context.Context, changes []IncidentChange) error
+	// Those that it postpones come again some seconds later, and merging goes on meanwhile.
+	FollowIncidents(ctx context.Context, changes []IncidentChange) (postponed []IncidentChange, err error)
 }

@@ -81,7 +81,7 @@ follow the swap. Promote the earlier generation to go back.`,
 			if err != nil {
 				return err
 			}
-			return reportPromotion(cmd.OutOrStdout(), args[0], promoted)
+			return reportPromotion(cmd.OutOrStdout(), args[0], promoted, a.config.Output.Topic)
 		}),
 	}
 	cmd.Flags().BoolVar(&promotion.DropMissing, "drop-missing", false, "copy no documents, only deletions")
@@ -89,13 +89,16 @@ follow the swap. Promote the earlier generation to go back.`,
 	return cmd
 }
 
-func reportPromotion(out io.Writer, name string, p elastic.Promoted) error {
+func reportPromotion(out io.Writer, name string, p elastic.Promoted, outputTopic string) error {
 	report := fmt.Sprintf("Generation %s is live.", name)
 	if p.From != "" {
 		report += fmt.Sprintf(" It got %s and %s from generation %s.", counted(p.Deletions, "deletion"), counted(p.Copied, "document"), p.From)
 	}
 	if p.Missing > 0 {
 		report += fmt.Sprintf(" Not copied: %s.", counted(p.Missing, "document"))
+	}
+	if p.From != "" && outputTopic != "" {
+		report += fmt.Sprintf(" Topic %s keeps the documents' earlier facts until you run `factmill reanalyse`.", outputTopic)
 	}
 	_, err := fmt.Fprintln(out, report)
 	return err

@@ -3,10 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -67,7 +64,7 @@ func (a *app) rehearseOnIndex(cmd *cobra.Command, _ []string, show func([]alert.
 	if err != nil {
 		return err
 	}
-	return indices.Incidents(cmd.Context(), time.Time{}, func(i *incidents.Incident) error {
+	return indices.Incidents(cmd.Context(), func(i *incidents.Incident) error {
 		show(alert.NewRehearsal(a.config.Watches).Observe(alert.Change{Incident: *i}))
 		return nil
 	})
@@ -92,16 +89,13 @@ func (a *app) rehearseOnFiles(cmd *cobra.Command, paths []string, show func([]al
 	if err := alert.CheckTypes(cfg.Watches, p.Model().Schema()); err != nil {
 		return err
 	}
-	latest := map[string][]incidents.Report{}
-	err = p.Analyse(cmd.Context(), source.Documents, func(doc *document.Document) error {
-		latest[doc.Identity()] = incidents.ReportsOf(doc)
+	var latest incidents.Latest
+	err = analyse(cmd, p, source, true, func(doc *document.Document) error {
+		latest.Add(doc)
 		return nil
 	})
 	if err == nil || errors.Is(err, pipeline.ErrIncomplete) {
-		var reports []incidents.Report
-		for _, identity := range slices.Sorted(maps.Keys(latest)) {
-			reports = append(reports, latest[identity]...)
-		}
+		reports, _ := latest.Reports()
 		show(alert.NewRehearsal(cfg.Watches).Reports(matcher, reports))
 	}
 	return err

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -31,6 +32,8 @@ type Change struct {
 	Absorbed []string
 	// Quiet is set on a change that brings no news, such as a backfill's. It raises no alert.
 	Quiet bool
+	// Sent is when the latest record behind it was sent, if that is known.
+	Sent time.Time
 }
 
 // Lookup returns an incident as it is stored now. For the id of one that was absorbed, that is the one which absorbed it.
@@ -42,6 +45,9 @@ type Alerts struct {
 	lookup   Lookup
 	watches  atomic.Pointer[config.Watches]
 	attempts *prometheus.CounterVec
+	// starts has a *start for the name of each watch.
+	starts   sync.Map
+	troubles troubles
 }
 
 // New contacts no server. The registerer may be nil.
@@ -55,30 +61,52 @@ func New(store *elastic.Alerts, lookup Lookup, watches config.Watches, registere
 
 // SetWatches replaces the watches. The alerts that a removed one still owes wait for its return.
 func (a *Alerts) SetWatches(watches config.Watches) {
-	for _, w := range watches { // An alert on a rise needs the zero.
-		a.attempts.WithLabelValues(w.Name, delivered)
+	for _, w := range watches {
+		a.starts.LoadOrStore(w.Name, &start{seen: time.Now().UTC()})
+		a.attempts.WithLabelValues(w.Name, delivered) // An alert on a rise needs the zero.
 		a.attempts.WithLabelValues(w.Name, failed)
 	}
 	a.watches.Store(&watches)
 }
 
-// Observe stores the alerts that some changes call for, and never waits for a webhook.
-// Call it once Lookup gives those incidents, and again after an error: repeating it does no harm.
-func (a *Alerts) Observe(ctx context.Context, changes []Change) error {
-	for _, w := range *a.watches.Load() {
-		for _, c := range changes {
-			if len(c.Absorbed) == 0 && (c.Quiet || !Matches(w, c.Incident)) {
-				continue
-			}
-			if err := a.store.Ensure(ctx); err != nil {
-				return err
-			}
-			if err := untilNoConflict(func() error { return a.observe(ctx, w, c) }); err != nil {
-				return err
+// Observe stores the alerts that some changes call for, and never waits for a webhook. Call it once Lookup gives those
+// incidents. If the store fails, it logs that, and returns the indices of the changes to give it again: repeating one does no harm.
+func (a *Alerts) Observe(ctx context.Context, changes []Change) (unfinished []int) {
+	var err error
+	watches, tried := *a.watches.Load(), false
+	for i, c := range changes {
+		concerned := slices.DeleteFunc(slices.Clone(watches), func(w config.AlertWatch) bool {
+			return len(c.Absorbed) == 0 && (c.Quiet || !Matches(w, c.Incident))
+		})
+		for _, w := range concerned {
+			if tried = true; err == nil {
+				err = a.observeIfNews(ctx, w, c)
 			}
 		}
+		if err != nil && len(concerned) > 0 {
+			unfinished = append(unfinished, i)
+		}
 	}
-	return nil
+	if tried {
+		a.troubles.note(ctx, "", err)
+	}
+	return unfinished
+}
+
+func (a *Alerts) observeIfNews(ctx context.Context, w config.AlertWatch, c Change) error {
+	if err := a.store.Ensure(ctx); err != nil {
+		return err
+	}
+	if !c.Quiet {
+		began, err := a.began(ctx, w)
+		if err != nil {
+			return err
+		}
+		if c.Quiet = isOld(w, began, c); c.Quiet && len(c.Absorbed) == 0 {
+			return nil
+		}
+	}
+	return untilNoConflict(func() error { return a.observe(ctx, w, c) })
 }
 
 func untilNoConflict(attempt func() error) error {

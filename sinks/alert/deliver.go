@@ -56,25 +56,34 @@ func (a *Alerts) Run(ctx context.Context) {
 
 // Flush tries the alerts that are due, for a job that is about to end. Those that fail wait for the next one.
 func (a *Alerts) Flush(ctx context.Context) error {
-	if len(*a.watches.Load()) == 0 {
-		return nil
-	}
-	if err := a.store.Ensure(ctx); err != nil {
+	watches, err := a.prepared(ctx)
+	if err != nil {
 		return err
 	}
 	var all error
-	for _, w := range *a.watches.Load() {
+	for _, w := range watches {
 		all = errors.Join(all, a.deliverDue(ctx, w))
 	}
 	return all
 }
 
-func (a *Alerts) dueWatches(ctx context.Context) ([]config.AlertWatch, error) {
+// prepared returns the watches, once the store knows when each began.
+func (a *Alerts) prepared(ctx context.Context) (config.Watches, error) {
 	watches := *a.watches.Load()
-	if len(watches) == 0 {
-		return nil, nil
+	for _, w := range watches {
+		if err := a.store.Ensure(ctx); err != nil {
+			return nil, err
+		}
+		if _, err := a.began(ctx, w); err != nil {
+			return nil, err
+		}
 	}
-	if err := a.store.Ensure(ctx); err != nil {
+	return watches, nil
+}
+
+func (a *Alerts) dueWatches(ctx context.Context) ([]config.AlertWatch, error) {
+	watches, err := a.prepared(ctx)
+	if len(watches) == 0 {
 		return nil, err
 	}
 	var names []string
@@ -134,14 +143,14 @@ func (a *Alerts) deliver(ctx context.Context, w config.AlertWatch, id string) er
 	if s.Pending == nil {
 		return a.store.Write(ctx, s)
 	}
+
+	// A shutdown waits for this one, or it would wait out its lease, or reach the receiver twice.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lease)
+	defer cancel()
 	s.Pending.Due, s.Pending.Attempts, s.Pending.Missed = time.Now().UTC().Add(lease), s.Pending.Attempts+1, false
 	if err := a.store.Write(ctx, s); err != nil {
 		return err
 	}
-
-	// A shutdown waits for this one, or the receiver would get it twice.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), lease)
-	defer cancel()
 	wait, postErr := post(ctx, w, messageOf(w, s, incident))
 	outcome := delivered
 	if postErr != nil {

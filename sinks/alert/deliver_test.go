@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"factmill/config"
 	"factmill/deploy/local/servertest"
@@ -77,8 +78,8 @@ func (r *rig) observe(i incidents.Incident, absorbed ...string) {
 	for _, id := range append(absorbed, i.ID) {
 		r.stored.Store(id, i)
 	}
-	if err := r.replica().Observe(r.t.Context(), []Change{{Incident: i, Absorbed: absorbed}}); err != nil {
-		r.t.Error(err)
+	if unfinished := r.replica().Observe(r.t.Context(), []Change{{Incident: i, Absorbed: absorbed}}); len(unfinished) > 0 {
+		r.t.Errorf("the alert for %s is not stored", i.ID)
 	}
 }
 
@@ -122,8 +123,38 @@ func TestReplicasSendEachAlertOnce(t *testing.T) {
 	r.observe(bombing("a", 5))
 	r.observe(bombing("b", 8))
 	r.expect("b toll_rose 8")
-	if said, err := r.replica().store.Check(t.Context()); err != nil || !strings.Contains(said, "takes writes") || len(r.indices.Rows("alerts", "")) != 4 {
+	if said, err := r.replica().store.Check(t.Context()); err != nil || !strings.Contains(said, "takes writes") || len(r.indices.Rows("alerts", `{"exists": {"field": "sources"}}`)) != 4 {
 		t.Errorf("the check says %q, %v", said, err)
+	}
+}
+
+func TestWhatWasSentLongBeforeAWatchBeganIsNoNews(t *testing.T) {
+	r, now := newRig(t), time.Now()
+	r.watches[0].MaxAge = 30 * 24 * time.Hour
+	first := r.replica()
+	first.starts.Store("deadly", &start{seen: now.Add(-72 * time.Hour)})
+	servertest.Must(t, first.Flush(t.Context()))
+	var changes []Change
+	for id, hours := range map[string][2]time.Duration{"backlog": {75, 75}, "outage": {60, 60}, "late": {0, 200}, "archive": {0, 2000}} {
+		c := Change{Incident: bombing(id, 5), Sent: now.Add(-hours[0] * time.Hour)}
+		c.Incident.LastReported = now.Add(-hours[1] * time.Hour)
+		r.stored.Store(id, c.Incident)
+		changes = append(changes, c)
+	}
+	r.replica().Observe(t.Context(), changes)
+	r.expect("late matched 5", "outage matched 5")
+}
+
+func TestChangesComeBackWhileTheirAlertsCannotBeStored(t *testing.T) {
+	r := newRig(t)
+	r.expect()
+	r.indices.Call(http.MethodPut, r.indices.Prefix+"-alerts/_settings", `{"index.blocks.write": true}`, new(any))
+	changes := []Change{{Incident: bombing("a", 5)}, {Incident: bombing("b", 1)}, {Incident: bombing("c", 5)}}
+	if got := r.replica().Observe(t.Context(), changes); !slices.Equal(got, []int{0, 2}) {
+		t.Errorf("the unfinished ones are %v", got)
+	}
+	if _, err := r.replica().store.Check(t.Context()); err == nil {
+		t.Error("the check finds no fault")
 	}
 }
 

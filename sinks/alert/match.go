@@ -12,13 +12,13 @@ import (
 	"factmill/stages/resolve/spelling"
 )
 
-// Matches reports whether a watch picks an incident.
+// Matches reports whether a watch picks an incident. None picks the background that a document recalls.
 func Matches(w config.AlertWatch, i incidents.Incident) bool {
 	isType := func(label string) bool {
 		return strings.EqualFold(label, i.Type) || strings.EqualFold(label, i.Subtype)
 	}
 	toll := tollOf(i)
-	return toll.Killed >= w.MinKilled && toll.Injured >= w.MinInjured && i.Sites >= w.MinSites &&
+	return !i.IsPassing() && toll.Killed >= w.MinKilled && toll.Injured >= w.MinInjured && i.Sites >= w.MinSites &&
 		(len(w.Types) == 0 || slices.ContainsFunc(w.Types, isType)) &&
 		(len(w.Countries) == 0 || slices.Contains(w.Countries, config.Country(i.Place.Country))) &&
 		(len(w.Names) == 0 || hasName(i, w.Names))

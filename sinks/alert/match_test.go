@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"factmill/config"
 	"factmill/document"
@@ -16,7 +17,7 @@ func bombing(id string, killed int) incidents.Incident {
 		ID: id, Summary: "Blast hits market " + id, Totals: incidents.Totals{Reports: 3, Sites: 2},
 		Documents: []incidents.Source{{ID: "article-" + id, URL: "https://a.example/" + id, Main: true}},
 		Facts: incidents.Facts{
-			Type: "Attack", Subtype: "bombing", Date: "2026-03-03", Killed: &killed, KilledBound: document.AtLeast, ClaimedBy: []string{"the Red Dawn"},
+			Main: true, Type: "Attack", Subtype: "bombing", Date: "2026-03-03", Killed: &killed, KilledBound: document.AtLeast, ClaimedBy: []string{"the Red Dawn"},
 			Place: incidents.Place{Town: "Quetta", Country: "PK"}, Roles: map[string][]string{"target": {"Café Olé"}},
 		},
 	}
@@ -38,6 +39,15 @@ func TestAWatchWantsEachConditionAndAnyValue(t *testing.T) {
 			if Matches(w, bombing("a", 5)) != want {
 				t.Errorf("%+v: want %v", w, want)
 			}
+		}
+	}
+}
+
+func TestNoWatchPicksWhatADocumentOnlyRecalls(t *testing.T) {
+	for date, want := range map[string]bool{"2026-03-03": true, "2004-12-26": false, "2026": false, "": false} {
+		i := bombing("a", 5)
+		if i.Main, i.Date, i.FirstReported = false, date, time.Date(2026, 3, 4, 0, 0, 0, 0, time.UTC); Matches(config.AlertWatch{}, i) != want {
+			t.Errorf("%q: want %v", date, want)
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"time"
 
 	"factmill/incidents"
 )
@@ -37,7 +36,7 @@ func New(all []incidents.Incident, documents int, filter Filter) Brief {
 		case filter.hasDays() && i.Date == "" && i.FirstReported.IsZero():
 			b.Undated++
 		case filter.wantsTime(&i):
-			b.Entries = append(b.Entries, Entry{i, !isNews(&i, filter)})
+			b.Entries = append(b.Entries, Entry{i, isPassing(&i, filter)})
 		}
 	}
 	slices.SortFunc(b.Entries, func(x, y Entry) int {
@@ -55,16 +54,9 @@ func New(all []incidents.Incident, documents int, filter Filter) Brief {
 	return b
 }
 
-// staleAfter is the age at which an incident is background to the document that first mentions it.
-const staleAfter = 8 * 24 * time.Hour
-
-func isNews(i *incidents.Incident, filter Filter) bool {
-	if i.Main {
-		return true
-	}
-	start, _ := i.Period()
-	recent := len(i.Date) == len(time.DateOnly) && (!filter.Since.IsZero() || !i.FirstReported.IsZero() && i.FirstReported.Sub(start) < staleAfter)
-	return recent && (count(i.Killed)+count(i.Injured) > 0 || i.Stories > 1)
+// isPassing lets an old incident count where the filter asks for its day.
+func isPassing(i *incidents.Incident, filter Filter) bool {
+	return i.IsPassing() && (filter.Since.IsZero() || !i.IsDefinite())
 }
 
 func count(toll *int) int { return *cmp.Or(toll, new(0)) }

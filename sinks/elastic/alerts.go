@@ -30,6 +30,8 @@ type AlertState struct {
 	// Told is the highest toll that the receiver has taken. It is nil before the first alert.
 	Told    *Toll         `json:"told,omitempty"`
 	Pending *PendingAlert `json:"pending,omitempty"`
+	// Began is when the watch came into force. It is set only in the watch's own row, which has no Incident.
+	Began time.Time `json:"began,omitzero"`
 
 	// seqNo and term are 0 for a state that is not stored.
 	seqNo, term int
@@ -58,7 +60,7 @@ func (s *AlertState) IsStored() bool { return s.term != 0 }
 func (s *AlertState) id() string { return document.Hash("alert", s.Watch, s.Incident) }
 
 var alertFields = fields{
-	"watch": keywordField, "incident": keywordField, "sources": keywordField, "told": storedField, "indexed_at": dateField,
+	"watch": keywordField, "incident": keywordField, "sources": keywordField, "told": storedField, "began": dateField, "indexed_at": dateField,
 	"pending.key": keywordField, "pending.toll": storedField, "pending.due": dateField, "pending.attempts": integerField, "pending.missed": booleanField,
 }
 
@@ -77,6 +79,8 @@ func (x *Indices) Alerts() *Alerts {
 
 func (a *Alerts) alias() string { return a.x.search.Prefix + "-alerts" }
 
+func (a *Alerts) index() string { return a.alias() + ".1" }
+
 // found reports whether the index is there.
 func (a *Alerts) found(ctx context.Context) (bool, error) {
 	var reply map[string]struct{ Mappings mapping }
@@ -92,7 +96,12 @@ func (a *Alerts) found(ctx context.Context) (bool, error) {
 	return err == nil, err
 }
 
-const alertsGrant = "which takes the manage privilege once (`factmill setup` does it too)"
+func (a *Alerts) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("creating the index %s, which takes the manage privilege on it once (`factmill setup` does it too): %w", a.index(), err)
+}
 
 // Ensure creates the index if it is missing. After one success it costs nothing, until a request fails.
 func (a *Alerts) Ensure(ctx context.Context) error {
@@ -105,13 +114,12 @@ func (a *Alerts) Ensure(ctx context.Context) error {
 		m.Meta.Format = alertsFormat
 		err = a.x.define(ctx, documents, func(definition object) esapi.Request {
 			definition["mappings"], definition["aliases"] = m, object{a.alias(): object{}}
-			return esapi.IndicesCreateRequest{Index: a.alias() + ".1", Body: body(definition)}
+			return esapi.IndicesCreateRequest{Index: a.index(), Body: body(definition)}
 		})
 		if refused(err).kind == "resource_already_exists_exception" {
 			err = nil
-		} else if err != nil {
-			err = fmt.Errorf("creating the index %s, %s: %w", a.alias(), alertsGrant, err)
 		}
+		err = a.explain(err)
 	}
 	a.exists.Store(err == nil)
 	return err
@@ -119,8 +127,10 @@ func (a *Alerts) Ensure(ctx context.Context) error {
 
 // Check tests the permission to read and write, changes nothing, and says what it found.
 func (a *Alerts) Check(ctx context.Context) (string, error) {
-	if found, err := a.found(ctx); err != nil || !found {
-		return fmt.Sprintf("index %s will be created by `factmill run`, %s", a.alias(), alertsGrant), err
+	if found, err := a.found(ctx); err != nil {
+		return "", err
+	} else if !found {
+		return fmt.Sprintf("index %s will be created by `factmill setup` or `run`", a.alias()), a.explain(a.x.checkCreate(ctx, a.index()))
 	}
 	if _, err := a.Read(ctx, probeID, probeID); err != nil {
 		return "", err

@@ -7,6 +7,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"factmill/sinks"
 )
 
 // copyBatch bounds the documents whose rows are in memory together.
@@ -85,6 +87,7 @@ func (c *carrier) carry(ctx context.Context, hits []hit) error {
 		return err
 	}
 	var copies []*change
+	var dropped []*notice
 	for _, carried := range changes {
 		there := present[carried.id]
 		switch {
@@ -99,11 +102,18 @@ func (c *carrier) carry(ctx context.Context, hits []hit) error {
 		case c.caughtUp && there.State == live && there.Version == carried.Version && there.order().compareSending(carried.order()) == 0:
 		case c.promotion.DropMissing:
 			c.result.Missing++
+			if c.caughtUp && there.State != live && carried.Identity != "" && c.x.follower != nil {
+				dropped = append(dropped, &notice{Change: sinks.Change{Identity: carried.Identity}, row: carried.id, cause: carried})
+			}
 		default:
 			copies = append(copies, carried)
 		}
 	}
 	if err := w.apply(ctx, markers); err != nil {
+		return err
+	}
+	// Once the old generation is dropped, no erasure could find these.
+	if err := c.x.tell(ctx, w, dropped); err != nil {
 		return err
 	}
 	for batch := range slices.Chunk(copies, copyBatch) {

@@ -29,6 +29,15 @@ func (x *Indices) create(ctx context.Context, g generation, k kind) error {
 	return nil
 }
 
+// checkCreate creates nothing: the server checks the permission before it sees that no index can have these settings.
+func (x *Indices) checkCreate(ctx context.Context, index string) error {
+	err := x.client.once(ctx, esapi.IndicesCreateRequest{Index: index, Body: body(object{"settings": object{"number_of_shards": 0}})}, nil)
+	if status := refused(err).status; status == http.StatusBadRequest || status == http.StatusGone {
+		return nil
+	}
+	return err
+}
+
 func (x *Indices) installTemplate(ctx context.Context, k kind) error {
 	name := publicAlias(x.search.Prefix, k)
 	err := x.define(ctx, k, func(definition object) esapi.Request {

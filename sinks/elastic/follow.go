@@ -3,6 +3,7 @@ package elastic
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"factmill/document"
 	"factmill/sinks"
@@ -15,6 +16,8 @@ type notice struct {
 	revision int64
 	// cause is the change that a rejection fails.
 	cause *change
+	// unread stands for whatever the row holds now.
+	unread bool
 }
 
 // noticesOf lists, in order, what some finished changes left for the follower to mirror.
@@ -35,7 +38,9 @@ func noticesOf(changes []*change) (notices []*notice) {
 		}
 		switch state := c.settled.State; {
 		case c.outcome == outcomeIndexed:
-			notices = append(notices, &notice{sinks.Change{Identity: c.settled.Identity, Document: c.document}, c.id, c.revision, c})
+			notices = append(notices, &notice{Change: sinks.Change{Identity: c.settled.Identity, Document: c.document}, row: c.id, revision: c.revision, cause: c})
+		case c.mayHaveRaced():
+			notices = append(notices, &notice{Change: sinks.Change{Identity: c.settled.Identity}, row: c.id, cause: c, unread: true})
 		case state == deleted && c.settled.Identity == "" && c.document != nil && c.err == nil:
 			gone(c.id, c.document.Identity()) // Earlier indices may have had it.
 		case state == deleted, state == withdrawn:
@@ -44,6 +49,14 @@ func noticesOf(changes []*change) (notices []*notice) {
 		}
 	}
 	return notices
+}
+
+// mayHaveRaced is true of a replayed record whose version the row once held, and lost to one from another
+// partition. Its first writer may have told of it after the rival did, and died before it could notice.
+func (c *change) mayHaveRaced() bool {
+	held := c.settled.order()
+	return c.outcome == outcomeOutdated && !c.hasClaimed() && c.document != nil && c.rewrites == "" && c.settled.State == live && c.settled.Identity != "" &&
+		slices.Contains(held.Replaced, c.Order.Fingerprint) && held.Position != nil && c.Order.Position != nil && held.Position.Partition != c.Order.Position.Partition
 }
 
 // follows reports whether the follower mirrors a generation. A backfill into
@@ -59,7 +72,11 @@ func (x *Indices) follows(ctx context.Context, g generation) (bool, error) {
 // tell gives notices to the follower. A rival writer may have changed a row and told of
 // that first. So it reads the rows again, and tells of any newer state, until there is none.
 func (x *Indices) tell(ctx context.Context, w *writer, notices []*notice) error {
-	for len(notices) > 0 {
+	for {
+		var err error
+		if notices, err = x.readUnread(ctx, w.generation, notices); err != nil || len(notices) == 0 {
+			return err
+		}
 		changes, ids := make([]*sinks.Change, len(notices)), make([]string, len(notices))
 		last := map[string]*notice{}
 		for i, n := range notices {
@@ -81,16 +98,24 @@ func (x *Indices) tell(ctx context.Context, w *writer, notices []*notice) error 
 			case row.State != live && n.Document != nil:
 				newer = append(newer, &notice{Change: sinks.Change{Identity: n.Identity}, row: n.row, cause: n.cause})
 			case row.State == live && row.revision != n.revision:
-				present, err := x.presentState(ctx, w.generation, n)
-				if err != nil {
-					return err
-				}
-				newer = append(newer, present...)
+				newer = append(newer, &notice{Change: sinks.Change{Identity: n.Identity}, row: n.row, cause: n.cause, unread: true})
 			}
 		}
 		notices = newer
 	}
-	return nil
+}
+
+func (x *Indices) readUnread(ctx context.Context, g generation, notices []*notice) (all []*notice, err error) {
+	for _, n := range notices {
+		read := []*notice{n}
+		if n.unread {
+			if read, err = x.presentState(ctx, g, n); err != nil {
+				return nil, err
+			}
+		}
+		all = append(all, read...)
+	}
+	return all, nil
 }
 
 // presentState analyses a rival's version again, since its rows do not hold all that a follower needs.

@@ -17,12 +17,16 @@ import (
 type mirror struct {
 	titles map[string]string
 	rival  func()
+	// crash, unless it is nil, is called once the slow write is done.
+	crash func()
 }
 
 func (m *mirror) Follow(_ context.Context, changes []*sinks.Change) error {
 	if rival := m.rival; rival != nil {
 		m.rival = nil
-		rival()
+		if rival(); m.crash != nil {
+			defer m.crash()
+		}
 	}
 	for _, c := range changes {
 		if delete(m.titles, c.Identity); c.Document != nil {
@@ -66,6 +70,33 @@ func TestAFollowerEndsWithTheNewerOfTwoRacingWrites(t *testing.T) {
 			}
 			if !maps.Equal(m.titles, want) {
 				t.Errorf("the follower holds %v, want %v", m.titles, want)
+			}
+		})
+	}
+}
+
+func TestAReplayMendsARaceThatItsWriterDidNotLiveToSee(t *testing.T) {
+	cluster := et.New(t)
+	for _, kind := range []string{"an edit", "a deletion"} {
+		t.Run(kind, func(t *testing.T) {
+			m := &mirror{titles: map[string]string{}}
+			r := attach(t, cluster, func(o *Options) {
+				o.Follower, o.Analyse = m, func(context.Context, *document.Document) error { return nil }
+			})
+			first, slow, fast := r.put("a", "k", 1, 1), r.put("a", "k", 2, 1), r.put("a", "k", 3, 1)
+			for partition, d := range []*document.Document{first, slow, fast} {
+				d.Checksum, d.Position = d.Title, &document.Position{Partition: partition}
+			}
+			slow.Deleted = kind == "a deletion"
+			r.write(first)
+			rival := attach(t, cluster, func(o *Options) { o.Follower = m })
+			ctx, crash := context.WithCancel(t.Context())
+			m.rival, m.crash = func() { rival.write(fast) }, crash
+			if acks := r.run(ctx, slow); len(acks) > 0 || m.titles[first.Identity()] == fast.Title {
+				t.Fatalf("the slow write was acknowledged, or did not come last: %v", m.titles)
+			}
+			if r.write(slow); m.titles[first.Identity()] != fast.Title {
+				t.Errorf("the follower holds %v", m.titles)
 			}
 		})
 	}

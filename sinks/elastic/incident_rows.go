@@ -25,6 +25,7 @@ type incidentRow struct {
 	Timestamp     time.Time `json:"@timestamp"`
 	IndexedAt     string    `json:"indexed_at"`
 	DatePrecision string    `json:"date_precision,omitempty"`
+	Passing       bool      `json:"passing"`
 	// Place hides the Incident's.
 	Place        string              `json:"place,omitempty"`
 	Town         string              `json:"town,omitempty"`
@@ -34,7 +35,6 @@ type incidentRow struct {
 	Precision    string              `json:"precision,omitempty"`
 	Actors       []string            `json:"actors,omitempty"`
 	Participants []string            `json:"participants,omitempty"`
-	FormerIDs    []string            `json:"former_ids,omitempty"`
 	MergedInto   string              `json:"merged_into,omitempty"`
 	Sync         filing              `json:"sync"`
 }
@@ -58,7 +58,7 @@ func decodeProfile(text string) (*incidents.Profile, error) {
 var incidentFields = fields{
 	"id": keywordField, "incident": keywordField, "former_ids": keywordField, "merged_into": keywordField,
 	"@timestamp": dateField, "indexed_at": dateField, "date": dateField, "date_precision": keywordField,
-	"main": booleanField, "type": keywordField, "subtype": keywordField, "confidence": floatField, "summary": titleField,
+	"main": booleanField, "passing": booleanField, "type": keywordField, "subtype": keywordField, "confidence": floatField, "summary": titleField,
 	"place": nameField, "town": keywordField, "region": keywordField, "country": keywordField, "location": pointField, "precision": keywordField,
 	"killed": longField, "killed_bound": keywordField, "killed_min": longField, "killed_max": longField,
 	"injured": longField, "injured_bound": keywordField, "injured_min": longField, "injured_max": longField,
@@ -69,13 +69,13 @@ var incidentFields = fields{
 	"sync.keys":           field{Type: "keyword", DocValues: new(false)}, "sync.profile": field{Type: "binary", DocValues: new(true)},
 }
 
-func incidentRowOf(i *incidents.Incident, former []string, filed filing) incidentRow {
+func incidentRowOf(i *incidents.Incident, filed filing) incidentRow {
 	place := i.Place
 	happened, _ := i.Period()
 	row := incidentRow{
 		Incident: *i, Label: i.ID, Timestamp: cmp.Or(happened, i.FirstReported, time.Now().UTC()), IndexedAt: indexedNow(),
 		Place: place.Name, Town: place.Town, Region: place.Region, Country: place.Country, Location: place.Location, Precision: place.Precision,
-		FormerIDs: former[:min(len(former), mostFormerIDs)], Sync: filed,
+		Passing: i.IsPassing(), Sync: filed,
 	}
 	if _, row.DatePrecision = firstDay(i.Date); row.DatePrecision == "" {
 		row.Date = ""
@@ -101,33 +101,43 @@ func (row *incidentRow) incident() *incidents.Incident {
 // Incident reads the one that has an id now, or had it.
 func (x *Indices) Incident(ctx context.Context, id string) (incident incidents.Incident, found bool, err error) {
 	_, g, err := x.chosen(ctx)
-	// A turn that is under way may not yet have shortened the way.
-	for seen := map[string]bool{}; err == nil && !seen[id]; {
-		var rows map[string]*incidentRow
-		if rows, err = fetchAll[incidentRow](ctx, x.client, g.writeAlias(incidentRows), []string{id}); rows[id] == nil {
-			break
+	if err != nil {
+		return incident, false, err
+	}
+	stored, err := x.writer(g, x.search.Bulk.Size).incident(ctx, id)
+	if stored == nil {
+		return incident, false, err
+	}
+	return *stored, true, nil
+}
+
+// incident returns nil if the id leads to none. A turn that is under way may not yet have shortened the way.
+func (w *writer) incident(ctx context.Context, id string) (*incidents.Incident, error) {
+	for seen := map[string]bool{}; !seen[id]; {
+		rows, err := fetchAll[incidentRow](ctx, w.client, w.generation.writeAlias(incidentRows), []string{id})
+		if rows[id] == nil {
+			return nil, err
 		} else if rows[id].MergedInto == "" {
-			return *rows[id].incident(), true, nil
+			return rows[id].incident(), nil
 		}
 		seen[id], id = true, rows[id].MergedInto
 	}
-	return incident, false, err
+	return nil, nil
 }
 
-// Incidents visits the incidents that were last reported at a time or after it, in the order of their ids.
-func (x *Indices) Incidents(ctx context.Context, since time.Time, visit func(*incidents.Incident) error) error {
-	if _, err := x.catalogOrFailFast(ctx); err != nil {
+// Incidents visits all, in the order of their ids.
+func (x *Indices) Incidents(ctx context.Context, visit func(*incidents.Incident) error) error {
+	if err := x.CheckExists(ctx); err != nil {
 		return err
 	}
-	_, g, err := x.chosen(ctx)
+	c, g, err := x.chosen(ctx)
 	if err != nil {
 		return err
+	} else if !c.merges(g) {
+		return errors.New("the indices have no incidents yet: run `factmill setup`, and `factmill reanalyse` for the stored documents")
 	}
-	index, query := g.writeAlias(incidentRows), lacks("merged_into")
-	if !since.IsZero() {
-		query = object{"range": object{"last_reported": object{"gte": since.UTC().Format(time.RFC3339Nano)}}}
-	}
-	return x.client.pageBy(ctx, index, "id", query, []string{"*"}, func(hits []hit) error {
+	index := g.writeAlias(incidentRows)
+	return x.client.pageBy(ctx, index, "id", lacks("merged_into"), []string{"*"}, func(hits []hit) error {
 		rows, err := decodeHits[incidentRow](index, hits)
 		for i := 0; i < len(rows) && err == nil; i++ {
 			err = visit(rows[i].incident())

@@ -46,7 +46,7 @@ func (x *Indices) retryingFor(retryLimit time.Duration) *Indices {
 	return &other
 }
 
-// FollowedBy returns the same indices with a follower, which Erase then tells of each document.
+// FollowedBy returns the same indices with a follower, which Erase and Promote then tell of each document that goes.
 func (x *Indices) FollowedBy(follower sinks.Follower) *Indices {
 	other := *x
 	other.follower = follower

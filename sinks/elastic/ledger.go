@@ -20,7 +20,8 @@ type ledger struct {
 	// Doublings lengthen the wait before a takeover, so that a slow turn can end. Each takeover adds one, and a turn that ends leaves what it needed.
 	Doublings int `json:"doublings,omitempty"`
 	// Plan must be carried out, by whoever has the turn, before another is made.
-	Plan *plan `json:"plan,omitempty"`
+	Plan      *plan      `json:"plan,omitempty"`
+	Postponed *postponed `json:"postponed,omitempty"`
 
 	// These are 0 before the first turn.
 	version, seqNo, term int64
@@ -34,10 +35,10 @@ const (
 
 var errOvertaken = errors.New("another merger has the turn")
 
-// readLedger reads the plan only if it is asked to.
-func (w *writer) readLedger(ctx context.Context, withPlan bool) (*ledger, error) {
-	fields := []string{"ledger.begun", "ledger.doublings", "ledger.plan.oldest"}
-	if withPlan {
+// readLedger reads the plan and the postponed changes only if it is asked for the whole.
+func (w *writer) readLedger(ctx context.Context, whole bool) (*ledger, error) {
+	fields := []string{"ledger.begun", "ledger.doublings", "ledger.plan.oldest", "ledger.postponed.due"}
+	if whole {
 		fields = nil
 	}
 	rows, err := w.client.fetch(ctx, w.generation.writeAlias(reportRows), []string{ledgerID}, fields...)

@@ -147,7 +147,8 @@ func (t *turn) refold(ctx context.Context) (changes []sinks.IncidentChange, err 
 			reports := reportsIn(s.rows)
 			profile := incidents.ProfileOf(id, reports)
 			profile.Size, change.Incident = s.size, new(incidents.FoldSample(id, reports, s.totals))
-			staying = append(staying, t.fenced(incidentRows, id, encode(incidentRowOf(change.Incident, former[id], filingOf(t.matcher, &profile)))))
+			change.Incident.FormerIDs = former[id][:min(len(former[id]), mostFormerIDs)]
+			staying = append(staying, t.fenced(incidentRows, id, encode(incidentRowOf(change.Incident, filingOf(t.matcher, &profile)))))
 		}
 		changes = append(changes, change)
 	}

@@ -9,22 +9,30 @@ import (
 	"factmill/sinks"
 )
 
-// tellIncidents gives changes to a follower. A later turn may have told of some incident
+// tellIncidents gives changes to the follower. A later turn may have told of some incident
 // first. So it reads the rows again, and tells of any newer state, until there is none.
-func (w *writer) tellIncidents(ctx context.Context, follower sinks.IncidentFollower, changes []sinks.IncidentChange, version int64) error {
-	if follower == nil || len(changes) == 0 {
+func (t *turn) tellIncidents(ctx context.Context, changes []sinks.IncidentChange) error {
+	if t.follower == nil {
 		return nil
 	}
-	if err := follower.FollowIncidents(ctx, changes); err != nil {
+	again, err := t.takePostponed(ctx)
+	if err != nil || len(again)+len(changes) == 0 {
+		return err
+	}
+	postponed, err := t.follower.FollowIncidents(ctx, append(again, changes...))
+	if err != nil {
 		return err
 	}
 	told := map[string]int64{}
 	for _, c := range changes {
 		if told[c.ID] = 0; c.Incident != nil {
-			told[c.ID] = version
+			told[c.ID] = t.ledger.version
 		}
 	}
-	return w.retellIncidents(ctx, follower, told)
+	if err := t.retellIncidents(ctx, t.follower, told); err != nil {
+		return err
+	}
+	return t.ledger.postpone(postponed)
 }
 
 // retellIncidents tells a follower of the incidents whose rows are not at the given versions, where 0 stands for gone.
@@ -50,7 +58,7 @@ func (w *writer) retellIncidents(ctx context.Context, follower sinks.IncidentFol
 			}
 		}
 		if len(changes) > 0 {
-			if err := follower.FollowIncidents(ctx, changes); err != nil {
+			if _, err := follower.FollowIncidents(ctx, changes); err != nil {
 				return err
 			}
 		}

@@ -124,9 +124,7 @@ func (s *Sink) CheckIncidents(ctx context.Context) (string, error) {
 	subject := publicAlias(g.prefix, incidentRows)
 	if !c.merges(g) {
 		for _, k := range mergeKinds {
-			// The server checks the permission before it sees that no index can have these settings.
-			request := esapi.IndicesCreateRequest{Index: g.index(k), Body: body(object{"settings": object{"number_of_shards": 0}})}
-			if err := x.client.once(ctx, request, nil); err != nil && refused(err).status != http.StatusBadRequest && refused(err).status != http.StatusGone {
+			if err := x.checkCreate(ctx, g.index(k)); err != nil {
 				return "", g.explainGrant(err)
 			}
 		}

@@ -24,8 +24,8 @@ type plan struct {
 	Drop []string     `json:"drop"`
 	// Moved has the incidents that are absorbed, with the id that each leads to.
 	Moved map[string]string `json:"moved"`
-	// Touched has the other incidents that change, and says of each whether that is news.
-	Touched map[string]bool `json:"touched"`
+	// Touched has the other incidents that change, each with the time of its latest news, or else zero.
+	Touched map[string]time.Time `json:"touched"`
 	// Fresh has those of them whose reports are all in Put.
 	Fresh map[string]bool `json:"fresh"`
 }
@@ -35,7 +35,7 @@ type revisit struct {
 	row     string
 	highest int
 	erases  int64
-	news    bool
+	news    time.Time
 	// former are its rows in the reports index, and present those that should be there.
 	former, present []*reportRow
 }
@@ -69,7 +69,7 @@ func (t *turn) plan(ctx context.Context, reports int) (*plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, byRow := &plan{Oldest: time.Now(), Full: len(waiting) == reports, Touched: map[string]bool{}}, map[string]*revisit{}
+	p, byRow := &plan{Oldest: time.Now(), Full: len(waiting) == reports, Touched: map[string]time.Time{}}, map[string]*revisit{}
 	var revisits []*revisit
 	for i, n := range waiting {
 		if i == 0 {
@@ -82,7 +82,7 @@ func (t *turn) plan(ctx context.Context, reports int) (*plan, error) {
 			r = &revisit{row: n.Row}
 			byRow[n.Row], revisits, reports = r, append(revisits, r), reports-n.Sync.Highest.Reports
 		}
-		r.highest, r.erases, r.news = max(r.highest, n.Sync.Highest.Reports), max(r.erases, n.Sync.Erases), r.news || !n.Sync.Quiet
+		r.highest, r.erases, r.news = max(r.highest, n.Sync.Highest.Reports), max(r.erases, n.Sync.Erases), later(r.news, n.News)
 		p.Notes = append(p.Notes, n.ID)
 	}
 	p.Full = p.Full || reports <= 0
@@ -112,7 +112,11 @@ func (t *turn) plan(ctx context.Context, reports int) (*plan, error) {
 	for _, r := range revisits {
 		for i, row := range slices.Concat(r.present, r.former) {
 			row.Incident = batch.Follow(row.Incident)
-			p.Touched[row.Incident] = p.Touched[row.Incident] || r.news && i < len(r.present)
+			news := p.Touched[row.Incident]
+			if i < len(r.present) {
+				news = later(news, r.news)
+			}
+			p.Touched[row.Incident] = news
 		}
 		p.Put = append(p.Put, r.present...)
 		for ordinal := len(r.present); ordinal < r.highest; ordinal++ {

@@ -160,12 +160,13 @@ func (m *Merger) step(ctx context.Context, name string) (worked bool, oldest tim
 		oldest = first[0].Written
 	case t.ledger.Plan != nil:
 		oldest = t.ledger.Plan.Oldest
-	default:
-		m.x.client.metrics.mergeLag.Set(0)
-		return false, oldest, nil
 	}
-	m.x.client.metrics.mergeLag.Set(max(0, time.Since(oldest).Seconds()))
-	if !m.mayBegin(t.ledger) {
+	lag := 0.0
+	if !oldest.IsZero() {
+		lag = max(0, time.Since(oldest).Seconds())
+	}
+	m.x.client.metrics.mergeLag.Set(lag)
+	if idle := oldest.IsZero() && (t.follower == nil || !t.ledger.Postponed.isDue()); idle || !m.mayBegin(t.ledger) {
 		return false, oldest, nil
 	}
 	if err = m.take(ctx, t); errors.Is(err, errOvertaken) {
@@ -211,7 +212,7 @@ func (m *Merger) take(ctx context.Context, t *turn) (err error) {
 	}
 	bounded, cancel := context.WithTimeout(ctx, longestTurn)
 	defer cancel()
-	if t.ledger.Plan != nil {
+	if t.ledger.Plan != nil || t.ledger.Postponed != nil {
 		whole, err := t.readLedger(bounded, true)
 		if err != nil {
 			return err
@@ -254,7 +255,7 @@ func (m *Merger) take(ctx context.Context, t *turn) (err error) {
 		return err
 	}
 	// The follower has no deadline: once it was told anything, it must hear of what is newer.
-	if err := t.tellIncidents(ctx, t.follower, changes, l.version); err != nil {
+	if err := t.tellIncidents(ctx, changes); err != nil {
 		return err
 	}
 	if err := t.deleteNotes(ctx); err != nil {

@@ -29,17 +29,24 @@ type listener struct {
 	mu    sync.Mutex
 	state map[string]string
 	news  map[string]bool
+	// deaf makes it postpone all news.
+	deaf bool
 }
 
-func (m *listener) FollowIncidents(_ context.Context, changes []sinks.IncidentChange) error {
+func (m *listener) FollowIncidents(_ context.Context, changes []sinks.IncidentChange) (postponed []sinks.IncidentChange, _ error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, c := range changes {
-		if m.state[c.ID], m.news[c.ID] = string(encode(c.Incident)), m.news[c.ID] || c.News; c.Incident == nil {
+		if m.state[c.ID] = string(encode(c.Incident)); c.Incident == nil {
 			delete(m.state, c.ID)
 		}
+		if !c.News.IsZero() && m.deaf {
+			postponed = append(postponed, c)
+		} else if !c.News.IsZero() {
+			m.news[c.ID] = true
+		}
 	}
-	return nil
+	return postponed, nil
 }
 
 // newsroom is a rig that knows which documents stand.
@@ -118,6 +125,7 @@ func (n *newsroom) expectIncidents(groups ...string) (homes map[string]string) {
 			n.t.Fatal(err)
 		}
 		stored, want := row.incident(), incidents.Fold(id, reports)
+		want.FormerIDs = stored.FormerIDs
 		if told := n.mirror.state[id]; told != string(encode(stored)) {
 			n.t.Errorf("the follower has\n%s\nand the index\n%s", told, encode(stored))
 		}
@@ -184,6 +192,40 @@ func TestAnIncidentFollowsItsDocuments(t *testing.T) {
 	n.expectNoTrace(second.Place.Town)
 }
 
+func TestADocumentMayGoBeforeItIsMerged(t *testing.T) {
+	t.Parallel()
+	n := newNewsroom(t)
+	n.write(n.article("a1", n.shooting(), 2))
+	n.merge(n.retraction("a1"))
+	n.merge(n.article("b1", n.shooting(), 2))
+	n.expectIncidents("b1")
+}
+
+func TestMergingGoesOnWhileItsFollowerPostponesNews(t *testing.T) {
+	t.Parallel()
+	n := newNewsroom(t)
+	v := n.shooting()
+	n.merge(n.article("a1", v, 2), n.article("a2", v, 2))
+	clear(n.mirror.news)
+	n.mirror.deaf = true
+	n.mergeApart(n.article("b1", v, 5))
+	n.merge(n.article("x1", n.shooting(), 1), n.article("y1", n.shooting(), 1))
+	n.sink.indices.quiet = true
+	n.merge(n.article("c1", v, 5), n.retraction("x1"))
+	homes := n.expectIncidents("a1 a2 b1 c1", "y1")
+	n.expectNoTrace("Told by x1")
+
+	n.mirror.deaf = false
+	eventually(t, "the news came again", func() bool {
+		n.merge()
+		return len(n.mirror.news) > 0
+	})
+	if want := map[string]bool{homes["a1"]: true, homes["y1"]: true}; !maps.Equal(n.mirror.news, want) {
+		t.Errorf("the news is %v, want %v", n.mirror.news, want)
+	}
+	n.expectNoTrace("postponed")
+}
+
 func TestAnIDThatGoesAwaySaysWhereItWent(t *testing.T) {
 	t.Parallel()
 	n := newNewsroom(t)
@@ -193,7 +235,7 @@ func TestAnIDThatGoesAwaySaysWhereItWent(t *testing.T) {
 	before := n.expectIncidents("a1 a2", "b1")
 	n.merge(n.article("c1", v, 2))
 	n.expectIncidents("a1 a2 b1 c1")
-	if found, _, err := n.sink.Indices().Incident(t.Context(), before["b1"]); err != nil || found.ID != before["a1"] {
+	if found, _, err := n.sink.Indices().Incident(t.Context(), before["b1"]); err != nil || found.ID != before["a1"] || !strings.Contains(n.mirror.state[found.ID], before["b1"]) {
 		t.Errorf("%s leads to %q, want %s: %v", before["b1"], found.ID, before["a1"], err)
 	}
 

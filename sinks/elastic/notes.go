@@ -45,7 +45,9 @@ type note struct {
 	ID      string    `json:"document"`
 	Row     string    `json:"id"`
 	Written time.Time `json:"indexed_at"`
-	Sync    noteState `json:"sync"`
+	// News is when the row's record was sent. It is zero for a backfill's change, and for a copy.
+	News time.Time `json:"@timestamp,omitzero"`
+	Sync noteState `json:"sync"`
 }
 
 type noteState struct {
@@ -54,8 +56,6 @@ type noteState struct {
 	Highest counts `json:"highest"`
 	// Erases, unless it is 0, is a revision of the row that is about to become a marker.
 	Erases int64 `json:"version,omitempty"`
-	// Quiet says that the change is no news: it is a backfill's, or a copy.
-	Quiet bool `json:"carried,omitempty"`
 }
 
 // noteOn returns the note for a row that has, or ever had, reports.
@@ -63,7 +63,12 @@ func (w *writer) noteOn(row stored, erases int64) []*action {
 	if row.Highest.Reports == 0 {
 		return nil
 	}
-	n := note{"note-" + rand.Text(), row.id, time.Now().UTC().Truncate(time.Millisecond), noteState{pending, row.Highest, erases, w.quiet}}
+	n := note{ID: "note-" + rand.Text(), Row: row.id, Written: time.Now().UTC().Truncate(time.Millisecond), Sync: noteState{pending, row.Highest, erases}}
+	if sent := row.order().Sent; !w.quiet && sent > 0 {
+		n.News = time.UnixMicro(sent).UTC()
+	} else if !w.quiet {
+		n.News = n.Written
+	}
 	return []*action{{kind: notes, target: target{Index: w.generation.writeAlias(documents), ID: n.ID}, row: [][]byte{encode(n)}}}
 }
 

@@ -9,7 +9,10 @@ import (
 
 func term(field string, value any) object { return object{"term": object{field: value}} }
 
-func terms(field string, values []string) object { return object{"terms": object{field: values}} }
+// terms matches nothing if there are no values. The server refuses a null for those.
+func terms(field string, values []string) object {
+	return object{"terms": object{field: append([]string{}, values...)}}
+}
 
 func allOf(queries ...object) object { return object{"bool": object{"filter": queries}} }
 

@@ -1,6 +1,7 @@
 package elastic
 
 import (
+	"context"
 	"maps"
 
 	"factmill/sinks"
@@ -28,4 +29,19 @@ func (s *Sink) withRoles() *Indices {
 	x := *s.indices
 	x.layout.roles = s.roles
 	return &x
+}
+
+// shareRoles gives the incidents the fields of the roles that were learned. It only tries, since no document waits for that index.
+func (s *Sink) shareRoles(ctx context.Context, g generation) {
+	if len(s.roles) == len(s.indices.layout.roles) {
+		return
+	}
+	x := s.withRoles().retryingFor(noRetry)
+	missing, err := x.missingMergeFields(ctx, g)
+	if err == nil {
+		err = x.addFields(ctx, g, missing)
+	}
+	if err != nil {
+		x.client.log.Warn("incidents cannot be searched by the new roles until the next start; participants has their names", "cause", err)
+	}
 }

@@ -197,6 +197,7 @@ func (s *Sink) applyTo(ctx context.Context, target generation, changes []*change
 		if err := s.adopt(ctx, target); err != nil {
 			return err
 		}
+		s.shareRoles(ctx, target)
 	}
 	w := s.indices.writer(target, s.bulk.Load().Size)
 	w.hasFormat1 = s.hasFormat1

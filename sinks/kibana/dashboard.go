@@ -52,12 +52,13 @@ func (n names) saved(id, title string, at cell, index string) panel {
 // They exclude, because requiring "factuality: asserted" would hide the
 // incidents, and the relations of format 1, which have no such field.
 var exclusions = []struct {
-	label, field string
-	values       []any
+	label, index, field string
+	values              []any
 }{
-	{"denied, hypothetical, future or generic", "factuality", []any{document.Negated, document.Hypothetical, document.Future, document.Generic}},
-	{"in a quoted reply", "quoted", []any{true}},
-	{"repeated within a document", "repeat", []any{true}},
+	{"mentioned only in passing", "incidents", "passing", []any{true}},
+	{"denied, hypothetical, future or generic", "events", "factuality", []any{document.Negated, document.Hypothetical, document.Future, document.Generic}},
+	{"in a quoted reply", "events", "quoted", []any{true}},
+	{"repeated within a document", "events", "repeat", []any{true}},
 }
 
 func (n names) filters() (filters []object, references []reference) {
@@ -72,7 +73,7 @@ func (n names) filters() (filters []object, references []reference) {
 			"meta":   object{"type": "phrases", "key": e.field, "params": e.values, "alias": e.label, "negate": true, "disabled": false, "indexRefName": name},
 			"query":  object{"bool": object{"should": matches, "minimum_should_match": 1}},
 		})
-		references = append(references, reference{dataViewType, n.alias("events"), name})
+		references = append(references, reference{dataViewType, n.alias(e.index), name})
 	}
 	return filters, references
 }

@@ -3,6 +3,7 @@ package kibana
 import (
 	"bytes"
 	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -122,6 +123,38 @@ func TestEveryReferenceResolves(t *testing.T) {
 		}
 		if len(used) != len(e.References) {
 			t.Errorf("%s uses %v but lists %v", e.ID, used, e.References)
+		}
+	}
+}
+
+// Kibana refuses an attribute that its schema for the type does not list. These are from its sources:
+// dashboardAttributesSchema and SCHEMA_SEARCH_BASE. A "!" marks what they require.
+func TestAttributesFitKibanasSchemas(t *testing.T) {
+	schemas := map[string]map[string]string{
+		"dashboard": {
+			"title": "string!", "description": "string", "kibanaSavedObjectMeta": "map!", "timeRestore": "bool", "timeFrom": "string", "timeTo": "string",
+			"panelsJSON": "string", "optionsJSON": "string", "version": "float64",
+		},
+		"search": {"title": "string!", "description": "string", "kibanaSavedObjectMeta": "map!", "columns": "slice", "sort": "slice"},
+	}
+	lines, err := Export("p")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(lines)) {
+		saved := parse[savedObject](t, line)
+		if saved.Type == dataViewType {
+			continue
+		}
+		for name, value := range saved.Attributes {
+			if kind := reflect.TypeOf(value).Kind().String(); kind != strings.TrimSuffix(schemas[saved.Type][name], "!") {
+				t.Errorf("%s has %s as a %s", saved.ID, name, kind)
+			}
+		}
+		for name, kind := range schemas[saved.Type] {
+			if strings.HasSuffix(kind, "!") && saved.Attributes[name] == nil {
+				t.Errorf("%s lacks %s", saved.ID, name)
+			}
 		}
 	}
 }

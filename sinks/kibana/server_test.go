@@ -55,8 +55,8 @@ func viewsAndSearchesNameRealFields(t *testing.T, cluster *et.Cluster) {
 }
 
 func panelsGiveTheRightNumbers(t *testing.T, cluster *et.Cluster) {
-	// Of 12 events, one each is repeated, quoted, denied, in the future, or older than 30 days.
-	// The others tell of five incidents, of which one was in 1998 and one has three reports.
+	// Of 13 events, one each is repeated, quoted, denied, in the future, or older than 30 days.
+	// The others tell of six incidents, of which one was in 1998, one is only recalled, and one has three reports.
 	want := map[string]string{
 		"incidents": "4",
 		"killed":    "14",
@@ -65,7 +65,7 @@ func panelsGiveTheRightNumbers(t *testing.T, cluster *et.Cluster) {
 		"timeline":  "Arrest day 1, Arrest day 1, Attack day 1, Disaster day 1",
 		"deaths":    "Arrest day 0, Arrest day 0, Attack day 11, Disaster day 3",
 		"list":      "abroad claim flood local+reprint+wire",
-		"evidence":  "abroad anniversary claim flood local reprint wire",
+		"evidence":  "abroad anniversary claim flood local recalled reprint wire",
 		"actors":    "Ana Silva 1, Chidi Okafor 1, Red Dawn 1",
 		"relations": "Ana Silva Leads Norvik Bank 1 1, Norvik Bank sponsors Riga United 1 1",
 	}

@@ -93,7 +93,7 @@ adapt: {enabled: false}
 	if want := []string{"matched 5", "toll_rose 8"}; !slices.Equal(hook.alerts, want) {
 		t.Errorf("the receiver took %q, want %q", hook.alerts, want)
 	}
-	if got := factmill.run("watches", "test", save(t, reports...)); !strings.Contains(got, "the toll has risen") || !strings.Contains(got, "Attacks: 2 alerts would") {
+	if got := factmill.run("watches", "test", save(t, append(reports, report("d", "Lagos", 5, 9), `{"url": "https://d.example/1", "deleted": true}`)...)); !strings.Contains(got, "the toll has risen") || !strings.Contains(got, "Attacks: 2 alerts would") {
 		t.Errorf("the test on a file printed\n%s", got)
 	}
 	if shown := factmill.run("config") + factmill.run("check") + service.logged(); strings.Contains(shown, "hunter2") || !strings.Contains(shown, "-alerts takes writes") {

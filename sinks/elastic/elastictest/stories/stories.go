@@ -83,6 +83,9 @@ func published(now time.Time) []*document.Document {
 	farmers := s.Mention("farmers", document.Mention{Type: "PER", Kind: document.Nominal, Phrase: "three farmers"})
 	s.Event("died", document.Event{Type: "Die"}, et.Role("victim", farmers), et.Role("place", s.Name("Lagos", "GPE", et.Lagos)))
 
+	s = et.Add(story("recalled", "news", "s13", 1), "The war has killed 9,000 in Nigeria .")
+	s.Event("killed", document.Event{Type: "Die"}, et.Role("place", s.Name("Nigeria", "GPE", et.Nigeria)))
+
 	s = et.Add(story("profile", "news", "s11", 1), "Ana Silva leads Norvik Bank , which sponsors Riga United .")
 	silva, bank, club := s.Name("Ana Silva", "PER", nil), s.Name("Norvik Bank", "ORG", nil), s.Name("Riga United", "ORG", nil)
 	s.Relations = []document.Relation{
@@ -101,11 +104,13 @@ func published(now time.Time) []*document.Document {
 		"abroad":      {Type: "Arrest"},
 		"anniversary": {Type: "Attack", Subtype: "bombing", Date: "1998", Killed: &document.Toll{Count: 40}, Roles: map[string][]string{"attacker": {"Red Dawn"}}},
 		"claim":       {Type: "Attack", Subtype: "bombing", Date: day(2), Killed: &document.Toll{Count: 11}, ClaimedBy: []string{"Red Dawn"}},
+		"recalled":    {Type: "Die", Killed: &document.Toll{Count: 9000}},
 		"flood":       {Type: "Disaster", Subtype: "flood", Killed: &document.Toll{Count: 3}},
 	}
 	for _, d := range all {
 		if incident, tells := told[d.ID]; tells {
 			makeAbout(d, incident)
+			d.Incidents[0].Main = d.ID != "recalled"
 		}
 	}
 	return all
