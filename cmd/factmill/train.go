@@ -55,7 +55,7 @@ what it knew. Forty sentences in which only a new type is marked are enough.`,
 			return nil
 		},
 	}
-	cmd.AddCommand(newTrainCausalGFCommand(a), newTrainEventsCommand(a), newTrainIncidentsCommand(a), newTrainLinksCommand(a), newTrainMergingCommand(a))
+	cmd.AddCommand(newTrainCausalGFCommand(a), newTrainEventsCommand(a), newTrainIncidentsCommand(a), newTrainLinksCommand(a), newTrainMergingCommand(a), newTrainScreenCommand(a))
 	addModelFlags(cmd)
 	addThreadsFlag(cmd, &flags.threads)
 	cmd.Flags().StringVar(&flags.out, "out", "", "write the checkpoint and the model to `DIR`")

@@ -9,8 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"factmill/models/causalgf"
+	"factmill/stages/relate"
 	"factmill/training/episodes"
 	"factmill/training/pairs"
+	"factmill/training/proposals"
 )
 
 func newTrainCausalGFCommand(a *app) *cobra.Command {
@@ -38,7 +40,11 @@ shipped weights. The same command resumes a stopped run. A new type needs no tra
 				return errors.New("--pull-back must be at least 0 and below 1")
 			case corpora != "":
 				run.Encoder = cmp.Or(run.Encoder, episodes.DefaultEncoder)
-				run.Phases, err = episodes.Recipe(corpora)
+				err = a.withProposals(corpora, func(stage *relate.Stage, c proposals.Corpora) error {
+					labelled, err := c.Real.WithFalseHits(cmd.Context(), stage)
+					run.Phases = episodes.Recipe(c.Wikipedia.Corpus, c.Patterns.Corpus, labelled)
+					return err
+				})
 			default:
 				var corpus pairs.Corpus
 				corpus, err = pairs.ReadAll(files)
@@ -59,7 +65,7 @@ shipped weights. The same command resumes a stopped run. A new type needs no tra
 		},
 	}
 	addThreadsFlag(cmd, &threads)
-	addDeviceFlags(cmd)
+	addModelFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&run.Out, "out", "", "write the checkpoint and the model to `DIR`")
 	flags.StringVar(&run.Version, "name", "", "the model's `VERSION` (default: from the weights' hash)")

@@ -12,6 +12,8 @@ const (
 	exampleNoise, missNoise = 0.3, 1.0
 	// The log-odds are so much of the fit and of the learned odds, plus a shift.
 	fitWeight, learnedWeight, oddsShift = 12, 0.25, -3.6
+	// The prior counts by how far it lies above or below the usual one of a hit.
+	priorWeight, usualPrior = 0.3, -2
 )
 
 var fitViews = [views]float64{Context: 0.4, Structure: 0.2, Entities: 0.2, Label: 0.2}
@@ -66,10 +68,14 @@ func similarity(a, b [views][]float32) (total float64) {
 }
 
 // Detect returns the log-odds of the type against "none of these", and each view's share of the type's score.
-func (m *Model) Detect(query Vector, d Detector) (odds float64, shares [views]float64) {
+// prior is the log-odds from the wording and the parse, which count with the structure.
+func (m *Model) Detect(query Vector, d Detector, prior float64) (odds float64, shares [views]float64) {
 	support := 1e-9
 	for view := range views {
 		effect := learnedWeight*scale*float64(m.weights.detection[view])*d.similarity(query, view) + fitWeight*fitViews[view]*dot(query.white[view], d.fit[view])
+		if view == Structure {
+			effect += priorWeight * (prior - usualPrior)
+		}
 		odds, shares[view], support = odds+effect, max(effect, 0), support+max(effect, 0)
 	}
 	for view := range shares {

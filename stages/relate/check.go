@@ -1,9 +1,11 @@
 package relate
 
 import (
+	"cmp"
 	"slices"
 
 	"factmill/config"
+	"factmill/models/causalgf"
 )
 
 // maxFolds bounds the fits of a check. A type with more sentences leaves out several at a time.
@@ -34,20 +36,33 @@ func (t *Type) LeaveOneOut() ([]Check, error) {
 		rest := all
 		rest.lessons = without(all.lessons, inFold)
 		rest.counterexamples = without(all.counterexamples, func(i int) bool { return inFold(n + i) })
-		if err := rest.fit(); err != nil {
+		screen, err := t.screenOf(without(t.wordings[:n], inFold))
+		if err = cmp.Or(err, rest.fit()); err != nil {
 			return nil, err
+		}
+		judge := func(query causalgf.Vector, w wording) float64 {
+			words := slices.Concat(w.words[:]...)
+			rows, failed := t.model.Cosines(words, screen.cues)
+			if err = cmp.Or(err, failed); err != nil {
+				return 0
+			}
+			chance := t.screener.Probability(screen.features(w, func(word string) []float32 { return rows[slices.Index(words, word)] }))
+			confidence, _ := rest.judge(t.model, query, chance)
+			return confidence * indicator(chance >= LeastChance)
 		}
 		for i := fold; i < len(checks); i += maxFolds {
 			if i >= n {
-				checks[i] = Check{Example: t.Counterexamples[i-n], Counter: true}
-				checks[i].Confidence, _ = rest.judge(t.model, all.counterexamples[i-n])
+				checks[i] = Check{Example: t.Counterexamples[i-n], Counter: true, Confidence: judge(all.counterexamples[i-n], t.wordings[i][0])}
 				continue
 			}
 			checks[i].Example = t.Examples[i]
-			checks[i].Confidence, _ = rest.judge(t.model, all.lessons[i].example)
+			checks[i].Confidence = judge(all.lessons[i].example, t.wordings[i][0])
 			if !t.Symmetric {
-				checks[i].Reversed, _ = rest.judge(t.model, all.lessons[i].example.Reversed())
+				checks[i].Reversed = judge(all.lessons[i].example.Reversed(), t.wordings[i][1])
 			}
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
 	return slices.Clip(checks[skipped:]), nil

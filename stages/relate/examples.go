@@ -26,12 +26,12 @@ type encodedExamples struct {
 	detector        causalgf.Detector
 }
 
-func (e example) marked() causalgf.Marked {
-	return causalgf.Marked{Words: e.Words(), Head: e.head, Tail: e.tail}
+func (e Example) marked() causalgf.Marked {
+	return causalgf.Marked{Words: e.Words(), Head: e.Head, Tail: e.Tail}
 }
 
 // vectors reads a symmetric type's pairs in the order of the text, however they are marked.
-func (t *Type) vectors(examples []example, encode func([]causalgf.Marked) ([]*causalgf.Encoded, error)) ([]causalgf.Vector, error) {
+func (t *Type) vectors(examples []Example, encode func([]causalgf.Marked) ([]*causalgf.Encoded, error)) ([]causalgf.Vector, error) {
 	marked := make([]causalgf.Marked, len(examples))
 	for i, e := range examples {
 		marked[i] = e.marked()
@@ -39,7 +39,7 @@ func (t *Type) vectors(examples []example, encode func([]causalgf.Marked) ([]*ca
 	encoded, err := encode(marked)
 	vectors := make([]causalgf.Vector, len(encoded))
 	for i, e := range examples {
-		if vectors[i] = encoded[i][0]; t.Symmetric && e.tail.First < e.head.First {
+		if vectors[i] = encoded[i][0]; t.Symmetric && e.Tail.First < e.Head.First {
 			vectors[i] = vectors[i].Reversed()
 		}
 	}
@@ -47,7 +47,7 @@ func (t *Type) vectors(examples []example, encode func([]causalgf.Marked) ([]*ca
 }
 
 // encode takes examples that the extractor has annotated.
-func (t *Type) encode(examples, counterexamples []example) (e encodedExamples, err error) {
+func (t *Type) encode(examples, counterexamples []Example) (e encodedExamples, err error) {
 	description, err := t.model.Describe(causalgf.LabelText(t.Name, t.Description))
 	if err != nil {
 		return e, err
@@ -57,7 +57,7 @@ func (t *Type) encode(examples, counterexamples []example) (e encodedExamples, e
 	}
 	for _, own := range examples {
 		others := t.bystanders(own, examples)
-		vectors, err := t.vectors(append([]example{own}, others[:min(len(others), maxEach, maxBystanders/len(examples))]...), t.model.Encode)
+		vectors, err := t.vectors(append([]Example{own}, others[:min(len(others), maxEach, maxBystanders/len(examples))]...), t.model.Encode)
 		if err != nil {
 			return e, err
 		}
@@ -75,18 +75,18 @@ func (t *Type) encode(examples, counterexamples []example) (e encodedExamples, e
 
 // bystanders returns the pairs that have one end of an example and a rival of the other. The user
 // marked "defender" and not "footballer" in the same sentence, and that says as much as the mark.
-func (t *Type) bystanders(own example, all []example) (others []example) {
-	tree, marked := newTree(own.Sentence), &Verdict{Head: own.head, Tail: own.tail}
+func (t *Type) bystanders(own Example, all []Example) (others []Example) {
+	tree, marked := newTree(own.Sentence), &Verdict{Head: own.Head, Tail: own.Tail}
 	for _, c := range candidatesOf(own.Sentence, t.head.nouns || t.tail.nouns) {
 		ends := [2]document.Words{c.first.Words, c.second.Words}
 		for direction, fits := range t.directions(c) {
-			other := example{own.Sentence, ends[direction], ends[1-direction]}
-			isMarked := func(e example) bool {
-				same := e.head.Overlaps(other.head) && e.tail.Overlaps(other.tail)
-				return (same || e.head.Overlaps(other.tail) && e.tail.Overlaps(other.head)) && slices.Equal(e.Words(), own.Words())
+			other := Example{own.Sentence, ends[direction], ends[1-direction]}
+			isMarked := func(e Example) bool {
+				same := e.Head.Overlaps(other.Head) && e.Tail.Overlaps(other.Tail)
+				return (same || e.Head.Overlaps(other.Tail) && e.Tail.Overlaps(other.Head)) && slices.Equal(e.Words(), own.Words())
 			}
-			if fits && !other.head.Overlaps(own.tail) && !other.tail.Overlaps(own.head) && !slices.ContainsFunc(all, isMarked) &&
-				tree.areRivals(marked, &Verdict{Head: other.head, Tail: other.tail}) {
+			if fits && !other.Head.Overlaps(own.Tail) && !other.Tail.Overlaps(own.Head) && !slices.ContainsFunc(all, isMarked) &&
+				tree.areRivals(marked, &Verdict{Head: other.Head, Tail: other.Tail}) {
 				others = append(others, other)
 			}
 		}
@@ -104,8 +104,8 @@ func (e *encodedExamples) fit() (err error) {
 	return err
 }
 
-// judge returns zero for a pair that is more like a counterexample than like any example.
-func (e encodedExamples) judge(model *causalgf.Model, query causalgf.Vector) (float64, document.Shares) {
+// judge weighs the encoder's view with the screen's chance. It returns zero for a pair that is more like a counterexample than like any example.
+func (e encodedExamples) judge(model *causalgf.Model, query causalgf.Vector, chance float64) (float64, document.Shares) {
 	against := math.Inf(-1)
 	for _, counterexample := range e.counterexamples {
 		against = max(against, causalgf.Likeness(query, counterexample))
@@ -113,7 +113,7 @@ func (e encodedExamples) judge(model *causalgf.Model, query causalgf.Vector) (fl
 	if !slices.ContainsFunc(e.lessons, func(l lesson) bool { return causalgf.Likeness(query, l.example) > against }) {
 		return 0, document.Shares{}
 	}
-	odds, shares := model.Detect(query, e.detector)
+	odds, shares := model.Detect(query, e.detector, math.Log(chance/(1-chance+1e-9)))
 	return 1 / (1 + math.Exp(-odds)), document.Shares{
 		Context: shares[causalgf.Context], Structure: shares[causalgf.Structure], Entities: shares[causalgf.Entities], Label: shares[causalgf.Label],
 	}

@@ -19,7 +19,7 @@ type Verdict struct {
 	Sentence   *document.Sentence
 	Type       *Type
 	Head, Tail document.Words
-	// Gated marks a pair that its structure ruled out. Its Confidence is zero.
+	// Gated marks a pair that the screen or its structure ruled out. Its Confidence is zero.
 	Gated      bool
 	Confidence float64
 	Shares     document.Shares
@@ -29,6 +29,8 @@ type Verdict struct {
 type question struct {
 	sentence *document.Sentence
 	causalgf.Marked
+	// wordings are those of its two directions.
+	wordings  [2]wording
 	proposals []proposal
 }
 
@@ -38,19 +40,10 @@ func (s *Stage) Judge(sentences []*document.Sentence) ([]Verdict, error) {
 	if len(set.types) == 0 {
 		return nil, nil
 	}
-	var questions []question
-	for _, sentence := range sentences {
-		words, asked := sentence.Words(), map[[2]document.Words]int{}
-		for _, p := range set.propose(sentence) {
-			key := [2]document.Words{p.first.Words, p.second.Words}
-			if _, found := asked[key]; !found {
-				asked[key] = len(questions)
-				questions = append(questions, question{sentence: sentence, Marked: causalgf.Marked{Words: words, Head: key[0], Tail: key[1]}})
-			}
-			questions[asked[key]].proposals = append(questions[asked[key]].proposals, p)
-		}
+	questions, verdicts, err := set.screen(set.questions(sentences))
+	if err != nil {
+		return nil, err
 	}
-	var verdicts []Verdict
 	for chunk := range slices.Chunk(questions, heldPairs) {
 		answers, err := answer(set.model, chunk)
 		if err != nil {
@@ -60,6 +53,77 @@ func (s *Stage) Judge(sentences []*document.Sentence) ([]Verdict, error) {
 	}
 	dropOutdone(verdicts)
 	return verdicts, nil
+}
+
+func (set *typeSet) questions(sentences []*document.Sentence) (questions []question) {
+	for _, sentence := range sentences {
+		proposals := set.propose(sentence)
+		if len(proposals) == 0 {
+			continue
+		}
+		words, t, asked := sentence.Words(), newTree(sentence), map[[2]document.Words]int{}
+		for _, p := range proposals {
+			key := [2]document.Words{p.first.Words, p.second.Words}
+			if _, found := asked[key]; !found {
+				asked[key] = len(questions)
+				questions = append(questions, question{
+					sentence: sentence, Marked: causalgf.Marked{Words: words, Head: key[0], Tail: key[1]},
+					wordings: [2]wording{t.wordingOf(p.first, p.second), t.wordingOf(p.second, p.first)},
+				})
+			}
+			questions[asked[key]].proposals = append(questions[asked[key]].proposals, p)
+		}
+	}
+	return questions
+}
+
+// screen keeps the directions that have a chance, and answers the proposals that are left with none.
+func (set *typeSet) screen(questions []question) (left []question, verdicts []Verdict, err error) {
+	like, err := compareWords(set.model, questions, set.types)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, q := range questions {
+		var kept []proposal
+		for _, p := range q.proposals {
+			for direction, fits := range p.directions {
+				if fits {
+					p.chances[direction] = p.screener.Probability(p.screen.features(q.wordings[p.reading(direction)], like[p.Type]))
+					p.directions[direction] = p.chances[direction] >= LeastChance
+				}
+			}
+			if p.directions != [2]bool{} {
+				kept = append(kept, p)
+			} else {
+				verdicts = append(verdicts, Verdict{Sentence: q.sentence, Type: p.Type, Head: q.Head, Tail: q.Tail, Gated: true})
+			}
+		}
+		if q.proposals = kept; len(kept) > 0 {
+			left = append(left, q)
+		}
+	}
+	return left, verdicts, nil
+}
+
+// compareWords compares all the questions' words with all the types' cues in one product.
+func compareWords(model *causalgf.Model, questions []question, types []*Type) (map[*Type]likeness, error) {
+	var words, cues []string
+	rowOf := map[string]int{}
+	for _, q := range questions {
+		for _, word := range slices.Concat(q.wordings[0].words[:]...) {
+			if _, known := rowOf[word]; !known {
+				rowOf[word], words = len(words), append(words, word)
+			}
+		}
+	}
+	var rows [][]float32
+	like := map[*Type]likeness{}
+	for _, t := range types {
+		first := len(cues)
+		cues, like[t] = append(cues, t.screen.cues...), func(word string) []float32 { return rows[rowOf[word]][first:] }
+	}
+	rows, err := model.Cosines(words, cues)
+	return like, err
 }
 
 func answer(model *causalgf.Model, questions []question) ([]Verdict, error) {
@@ -102,18 +166,18 @@ func answer(model *causalgf.Model, questions []question) ([]Verdict, error) {
 	return verdicts, nil
 }
 
-// query returns the vector of one direction. A symmetric type reads both in the order of the text.
-func (p proposal) query(pair *causalgf.Encoded, direction int) causalgf.Vector {
-	if p.Symmetric {
-		return pair[0]
+// reading gives the direction in which a pair is read. A symmetric type reads both in the order of the text.
+func (t *Type) reading(direction int) int {
+	if t.Symmetric {
+		return 0
 	}
-	return pair[direction]
+	return direction
 }
 
 func (p proposal) passesGate(sketch *causalgf.Encoded) (bool, error) {
 	prototype, err := p.sketches.get()
 	for direction, fits := range p.directions {
-		if err == nil && fits && p.model.Gate(p.query(sketch, direction), prototype) >= gateOdds {
+		if err == nil && fits && p.model.Gate(sketch[p.reading(direction)], prototype) >= gateOdds {
 			return true, nil
 		}
 	}
@@ -134,7 +198,7 @@ func (p proposal) decide(v *Verdict, pair *causalgf.Encoded) error {
 		if !fits {
 			continue
 		}
-		if confidence, shares := examples.judge(p.model, p.query(pair, direction)); confidence > v.Confidence {
+		if confidence, shares := examples.judge(p.model, pair[p.reading(direction)], p.chances[direction]); confidence > v.Confidence {
 			v.Head, v.Tail, v.Confidence, v.Shares = ends[direction], ends[1-direction], confidence, shares
 		}
 	}

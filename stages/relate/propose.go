@@ -127,6 +127,8 @@ type proposal struct {
 	*Type
 	candidate
 	directions [2]bool
+	// chances are the screen's, for each direction.
+	chances [2]float64
 }
 
 // capNote starts the note about the cap.
@@ -148,7 +150,7 @@ func (set *typeSet) propose(sentence *document.Sentence) []proposal {
 				capped = append(capped, t.Name)
 				break
 			}
-			proposals = append(proposals, proposal{t, c, directions})
+			proposals = append(proposals, proposal{Type: t, candidate: c, directions: directions})
 		}
 	}
 	sentence.Notes = slices.DeleteFunc(sentence.Notes, func(note string) bool { return strings.HasPrefix(note, capNote) })

@@ -48,10 +48,10 @@ func (s Slot) admits(e end) bool {
 }
 
 // readSlots goes by what the extractor found where the examples have their marks.
-func (t *Type) readSlots(examples []example, schema document.Schema) {
+func (t *Type) readSlots(examples []Example, schema document.Schema) {
 	var heads, tails []end
 	for _, e := range examples {
-		head, tail := endAt(e.Sentence, e.head), endAt(e.Sentence, e.tail)
+		head, tail := endAt(e.Sentence, e.Head), endAt(e.Sentence, e.Tail)
 		heads, tails = append(heads, head), append(tails, tail)
 		if path, found := newTree(e.Sentence).path(head.top, tail.top); found {
 			t.negated, t.listed, t.reach = t.negated || path.negated, t.listed || path.listed, max(t.reach, min(path.length, longestReach))

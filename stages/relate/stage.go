@@ -1,6 +1,6 @@
 // Package relate is the stage that finds relation types defined by examples. It
 // follows the extractor: names of fitting types that are near in the parse tree
-// are proposed, a look at their structure drops most, and CausalGF judges the rest.
+// are proposed, a screen of their wording drops most, and CausalGF judges the rest.
 package relate
 
 import (

@@ -184,3 +184,14 @@ func TestTheCheckPointsAtAStrayAndAReversedExample(t *testing.T) {
 		t.Errorf("got\n%s", strings.Join(lines, "\n"))
 	}
 }
+
+func TestTheScreenSparesTheEncoderPairsWithOtherWording(t *testing.T) {
+	stage := stageWith(t, apologised)
+	doc := annotated(stage, apology+" Tony Blair, Gordon Brown and Jack Straw sat in the garden while Robin Cook cooked for John Prescott.")
+	set := stage.current.Load()
+	questions := set.questions(doc.Sentences)
+	left, _, err := set.screen(questions)
+	if err != nil || len(left) == 0 || left[0].sentence != doc.Sentences[0] || len(questions) < 5 || len(left) > len(questions)/2 {
+		t.Errorf("%d of %d pairs are left, with error %v", len(left), len(questions), err)
+	}
+}

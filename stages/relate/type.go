@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"factmill/config"
 	"factmill/document"
 	"factmill/models/causalgf"
+	"factmill/models/scorer"
 	"factmill/stages/byexample"
 )
 
@@ -26,33 +28,51 @@ type Type struct {
 	// listed is set if an example's ends are items of one list.
 	listed bool
 	// reach is the longest path in the parse tree that is proposed.
-	reach    int
+	reach int
+	// wordings are those of the examples and then the counterexamples, as marked and reversed.
+	wordings [][2]wording
+	screen   *screen
+	screener *scorer.Model
 	model    *causalgf.Model
 	sketches lazy[causalgf.Prototype]
 	whole    lazy[encodedExamples]
 }
 
-// example is a tokenised config.Example.
-type example struct {
+// Example is an ordered pair in its sentence.
+type Example struct {
 	*document.Sentence
-	head, tail document.Words
+	Head, Tail document.Words
 }
 
 func newType(definition config.RelationType, starter bool, model *causalgf.Model, extractor Extractor) (*Type, error) {
-	t := &Type{RelationType: definition, Starter: starter, model: model, reach: usualReach}
 	examples, err := tokenise(definition.Examples)
 	counterexamples, faulty := tokenise(definition.Counterexamples)
 	if err = errors.Join(err, faulty); err != nil {
 		return nil, err
 	}
-	// Starter types list their entity types, which saves that pass at every start.
-	if !starter {
-		if err := annotate(examples, extractor); err != nil {
-			return nil, err
-		}
-		t.readSlots(examples, extractor.Schema())
+	if err := annotate(slices.Concat(examples, counterexamples), extractor); err != nil {
+		return nil, err
 	}
-	if err := errors.Join(t.head.restrict(t.Head, extractor.Schema()), t.tail.restrict(t.Tail, extractor.Schema())); err != nil {
+	return prepareType(definition, starter, examples, counterexamples, model, extractor.Schema())
+}
+
+// prepareType takes examples that the extractor has annotated.
+func prepareType(definition config.RelationType, starter bool, examples, counterexamples []Example, model *causalgf.Model, schema document.Schema) (t *Type, err error) {
+	t = &Type{RelationType: definition, Starter: starter, model: model, reach: usualReach}
+	// Starter types list their entity types, so that they are the same for every extractor.
+	if !starter {
+		t.readSlots(examples, schema)
+	}
+	if err := errors.Join(t.head.restrict(t.Head, schema), t.tail.restrict(t.Tail, schema)); err != nil {
+		return nil, err
+	}
+	for _, e := range slices.Concat(examples, counterexamples) {
+		t.wordings = append(t.wordings, t.wordingsOf(e))
+	}
+	if t.screener, err = shippedScreen(); err != nil {
+		return nil, err
+	}
+	if t.screen, err = t.screenOf(t.wordings[:len(examples)]); err != nil {
 		return nil, err
 	}
 	t.sketches.compute = func() (causalgf.Prototype, error) {
@@ -63,21 +83,28 @@ func newType(definition config.RelationType, starter bool, model *causalgf.Model
 		}
 		return causalgf.NewPrototype(support), nil
 	}
-	t.whole.compute = func() (encodedExamples, error) {
-		if !starter {
-			return t.encode(examples, counterexamples)
-		}
-		// A starter type annotates copies, since the sketches may be reading its examples.
-		examples, _ := tokenise(definition.Examples)
-		if err := annotate(examples, extractor); err != nil {
-			return encodedExamples{}, err
-		}
-		return t.encode(examples, counterexamples)
-	}
+	t.whole.compute = func() (encodedExamples, error) { return t.encode(examples, counterexamples) }
 	return t, nil
 }
 
-func annotate(examples []example, extractor Extractor) error {
+// wordingsOf returns an example's wording, and that with head and tail swapped. A symmetric type reads it in the order of the text.
+func (t *Type) wordingsOf(e Example) [2]wording {
+	tree, head, tail := newTree(e.Sentence), endAt(e.Sentence, e.Head), endAt(e.Sentence, e.Tail)
+	if t.Symmetric && tail.First < head.First {
+		head, tail = tail, head
+	}
+	return [2]wording{tree.wordingOf(head, tail), tree.wordingOf(tail, head)}
+}
+
+func (t *Type) screenOf(examples [][2]wording) (*screen, error) {
+	wordings := make([]wording, len(examples))
+	for i, both := range examples {
+		wordings[i] = both[0]
+	}
+	return newScreen(t.model, causalgf.LabelText(t.Name, t.Description), wordings)
+}
+
+func annotate(examples []Example, extractor Extractor) error {
 	sentences := make([]*document.Sentence, len(examples))
 	for i, e := range examples {
 		sentences[i] = e.Sentence
@@ -86,16 +113,16 @@ func annotate(examples []example, extractor Extractor) error {
 }
 
 // tokenise splits examples as serving does. A mark takes in the whole of each word that it touches.
-func tokenise(written config.Examples) ([]example, error) {
-	examples := make([]example, len(written))
+func tokenise(written config.Examples) ([]Example, error) {
+	examples := make([]Example, len(written))
 	for i, e := range written {
 		text, head, tail, err := e.Parse()
 		if err != nil {
 			return nil, err
 		}
 		sentence := byexample.Sentence(text)
-		examples[i] = example{sentence, sentence.WordsOf(head), sentence.WordsOf(tail)}
-		if examples[i].head.Overlaps(examples[i].tail) {
+		examples[i] = Example{sentence, sentence.WordsOf(head), sentence.WordsOf(tail)}
+		if examples[i].Head.Overlaps(examples[i].Tail) {
 			return nil, fmt.Errorf("in %q head and tail share a word: put a space between them", e)
 		}
 	}

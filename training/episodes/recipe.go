@@ -1,9 +1,6 @@
 package episodes
 
-import (
-	"factmill/training/pairs"
-	"factmill/training/recipe"
-)
+import "factmill/training/pairs"
 
 // DefaultEncoder is what the shipped weights start from.
 const DefaultEncoder = "sentence-transformers/all-MiniLM-L6-v2"
@@ -20,28 +17,16 @@ func OnOne(source Source, steps int, pullBack float64) []Phase {
 	return phases
 }
 
-// Recipe returns the phases that made the shipped weights, from the corpora in dir.
-func Recipe(dir string) ([]Phase, error) {
-	wikipedia, err := pairs.Wikipedia(dir)
-	if err != nil {
-		return nil, err
-	}
-	sentences, _, err := recipe.Load(dir, "sentences")
-	if err != nil {
-		return nil, err
-	}
-	invented, err := pairs.Patterns(pairs.Fillers(sentences))
-	if err != nil {
-		return nil, err
-	}
+// Recipe returns the phases that made the shipped weights. labelled has the false hits of the proposal step.
+func Recipe(wikipedia, invented, labelled pairs.Corpus) []Phase {
 	wiki := Source{&wikipedia, Shape{Ways: 8, Pairs: 3, Unrelated: 5}}
 	decoys := Source{new(wikipedia.WithDecoys()), Shape{Ways: 8, Pairs: 3, Unrelated: 9}}
 	patterns := Source{&invented, Shape{Ways: 8, Pairs: 3, Unrelated: 12}}
-	news := Source{new(pairs.News(sentences)), Shape{Ways: 6, Pairs: 3, Unrelated: 10}}
-	mixed := []Source{decoys, patterns, decoys, news, decoys, patterns}
+	news := Source{&labelled, Shape{Ways: 6, Pairs: 3, Unrelated: 12}}
+	mixed := []Source{decoys, patterns, news, decoys, news, patterns}
 	return []Phase{
 		{Sources: []Source{wiki, decoys}, Steps: 1400, Rate: [2]float64{1, 0.6}},
-		{Sources: mixed, Steps: 1200, Rate: [2]float64{0.6, 0}},
+		{Sources: mixed, Steps: 1400, Rate: [2]float64{0.6, 0}},
 		{Sources: mixed, Steps: 150, Rate: [2]float64{2, 0}, PullBack: DefaultPullBack},
-	}, nil
+	}
 }

@@ -16,7 +16,9 @@ var newsRelations = map[string]string{
 	"Opposes": "the head is in conflict with the tail", "Alias": "the tail is another name for the head",
 }
 
-// newsRoles make a type of two roles of an event.
+const talked, agreed = "talked with: the head met or spoke with the tail", "agreed with: the head made a deal with the tail"
+
+// newsRoles make a type of two roles of an event, which is given by its type or subtype.
 var newsRoles = []struct{ event, head, tail, label string }{
 	{"Attack", "attacker", "target", "attacked: the head used force against the tail"},
 	{"Die", "agent", "victim", "killed: the head caused the death of the tail"},
@@ -32,11 +34,19 @@ var newsRoles = []struct{ event, head, tail, label string }{
 	{"StartPosition", "person", "organization", "joined: the head took a job at the tail"},
 	{"EndPosition", "person", "organization", "quit: the head left a job at the tail"},
 	{"Disaster", "victim", "place", "struck in: the head suffered a disaster in the tail"},
+	{"Sue", "plaintiff", "defendant", "sued: the head took the tail to court"},
+	{"acquisition", "recipient", "artifact", "acquired: the head bought or took over the tail"},
+	{"Sanction", "agent", "target", "sanctioned: the head fined or banned the tail"},
+	{"Launch", "organization", "artifact", "launched: the head brought out the tail"},
+	{"Cyberattack", "attacker", "target", "hacked: the head broke into the computers of the tail"},
+	{"Elect", "person", "organization", "elected to: the head won a vote for a seat in the tail"},
+	{"Contact", "participant", "participant", talked},
+	{"Agreement", "participant", "participant", agreed},
 }
 
 // News turns fully labelled sentences into pairs. Two names with no relation and no event in common are unrelated.
-func News(examples []labelled.Example) Corpus {
-	c := Corpus{Name: "sentences", Labels: map[string]string{}, Symmetric: []string{"Opposes", "Alias"}}
+func News(name string, examples []labelled.Example) Corpus {
+	c := Corpus{Name: name, Labels: map[string]string{}, Symmetric: []string{"Opposes", "Alias", talked, agreed}}
 	for name, description := range newsRelations {
 		c.Labels[name] = causalgf.LabelText(name, description)
 	}
@@ -75,7 +85,7 @@ func typesBetween(example labelled.Example, head, tail int) (types []string, lin
 		}
 		linked = linked || plays(head, "") && plays(tail, "")
 		for _, roles := range newsRoles {
-			if roles.event == event.Type && plays(head, roles.head) && plays(tail, roles.tail) {
+			if (roles.event == event.Type || roles.event == event.Subtype) && plays(head, roles.head) && plays(tail, roles.tail) {
 				types = append(types, roles.label)
 			}
 		}
@@ -97,3 +107,6 @@ func Fillers(examples []labelled.Example) map[byte][]string {
 	}
 	return fillers
 }
+
+// IsExtracted reports whether a type of News is one of the extractor's own relations.
+func IsExtracted(name string) bool { return newsRelations[name] != "" }
