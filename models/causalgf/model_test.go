@@ -118,7 +118,7 @@ func TestANearMissLowersItsLikeMoreThanTheExamples(t *testing.T) {
 	lead := func(misses ...Vector) float64 {
 		d := must(NewDetector(examples, misses))
 		right, _ := m.Detect(e[2][0], d, 0)
-		wrong, _ := m.Detect(e[4][0], d)
+		wrong, _ := m.Detect(e[4][0], d, 0)
 		return right - wrong
 	}
 	if without, with := lead(), lead(e[3][0]); without <= 0 || with < without+0.2 {
