@@ -16,20 +16,20 @@ const leastFromFiles = 50
 
 // FromFiles prepares a round on the text in files, and counts its target sentences. source may name no files.
 func FromFiles(settings config.Adapt, target, source files.Source) (attempt Attempt, sentences int, err error) {
-	unknown, err := sample(settings, target)
+	unknown, err := readFiles(settings, target)
 	if err != nil {
 		return attempt, 0, err
 	}
 	if sentences = unknown.Count(time.Time{}); sentences < leastFromFiles {
 		return attempt, 0, fmt.Errorf("the input has %d distinct English sentences outside quotes, and adapting needs %d; a few thousand work well", sentences, leastFromFiles)
 	}
-	known, err := sample(settings, source)
+	known, err := readFiles(settings, source)
 	return Attempt{Method: settings.Method, Target: unknown.Entries(), Source: known.Entries()}, sentences, err
 }
 
 // Sentences returns a sample of the sentences in files.
 func Sentences(settings config.Adapt, source files.Source) (examples []labelled.Example, err error) {
-	b, err := sample(settings, source)
+	b, err := readFiles(settings, source)
 	for _, entry := range b.Entries() {
 		examples = append(examples, entry.Examples()...)
 	}
@@ -39,8 +39,8 @@ func Sentences(settings config.Adapt, source files.Source) (examples []labelled.
 	return examples, err
 }
 
-// sample reads files into a buffer. The user chose them, so no author or site is held back.
-func sample(settings config.Adapt, source files.Source) (*buffer.Buffer, error) {
+// readFiles reads files into a buffer. The user chose them, so no author or site is held back.
+func readFiles(settings config.Adapt, source files.Source) (*buffer.Buffer, error) {
 	limits := buffer.Unlimited
 	limits.Sentences = settings.Buffer.Sentences
 	b := buffer.New(limits)

@@ -3,11 +3,10 @@ package adapt
 import (
 	"context"
 	"fmt"
-	"maps"
 	"math"
-	"slices"
 	"strings"
 
+	"factmill/adapt/versions"
 	"factmill/models/da4jie"
 	"factmill/models/joint"
 	"factmill/models/labelled"
@@ -18,16 +17,18 @@ import (
 // The gates, by the names that logs and metrics give them.
 const (
 	Passed       = "passed"
+	Variety      = "variety"
 	Finite       = "finite"
 	SourceScore  = "source_score"
 	Agreement    = "agreement"
 	Rates        = "rates"
 	Takeover     = "takeover"
+	TeacherScore = "teacher"
 	TargetLabels = "target_labels"
 )
 
 // GateNames lists what a Verdict may name.
-var GateNames = []string{Passed, Finite, SourceScore, Agreement, Rates, Takeover, TargetLabels}
+var GateNames = []string{Passed, Variety, Finite, SourceScore, Agreement, Rates, Takeover, TeacherScore, TargetLabels}
 
 const (
 	// maxSourceLoss is in points of F1, on labelled sentences.
@@ -36,44 +37,52 @@ const (
 	minAgreement = 85
 	// maxRateChange bounds the ratio of the counts of a kind of fact, and maxShareGain the rise of one type's share.
 	maxRateChange, maxShareGain = 1.4, 0.15
-	// chance allows for so many standard deviations of a count, so that small counts do not decide.
+	// chance allows for so many standard deviations of a count or a gain, so that small samples do not decide.
 	chance = 2
 )
 
-// Gates judge candidates on sentences that the round did not train on. Without
-// TargetLabels they limit harm, and cannot show a gain.
+// Gates judge candidates on sentences that no round trained on. Harm is measured
+// against Base, so that it cannot add up over rounds, and gain against the serving model.
 type Gates struct {
 	Base *joint.Model
 	// SourceLabels and TargetLabels are labelled sentences, and Source and Target plain ones. Any may be empty.
 	SourceLabels, TargetLabels []labelled.Example
 	Source, Target             []labelled.Example
+	// Answers are the teacher's on Target, if there is a teacher.
+	Answers []labelled.Example
 	// Pause, if set, is called between batches, and may wait.
 	Pause func(context.Context) error
 }
 
 // Verdict names the gate that refused a candidate, or Passed, and gives the figures behind that.
-type Verdict struct{ Gate, Reason string }
+type Verdict struct {
+	Gate, Reason string
+	// Evidence is empty if the candidate was refused before it was measured on the target.
+	versions.Evidence
+}
 
 // Judge says whether a candidate may replace the serving model, which may be Base.
 func (g Gates) Judge(ctx context.Context, candidate, serving *joint.Model) (Verdict, error) {
-	j := judge{Gates: g, candidate: candidate, serving: serving}
+	j := judge{Gates: g, candidate: candidate, serving: serving, onTarget: map[*joint.Model][]joint.Analysis{}}
 	var reasons []string
-	for _, gate := range []func(context.Context) Verdict{j.finite, j.sourceScore, j.agreement, j.target} {
+	for _, gate := range []func(context.Context) Verdict{j.finite, j.sourceScore, j.agreement, j.rates, j.gain} {
 		verdict := gate(ctx)
-		if j.err != nil || verdict.Gate != Passed {
+		if verdict.Evidence = j.evidence; j.err != nil || verdict.Gate != Passed {
 			return verdict, j.err
 		}
 		if verdict.Reason != "" {
 			reasons = append(reasons, verdict.Reason)
 		}
 	}
-	return Verdict{Passed, strings.Join(reasons, "; ")}, nil
+	return Verdict{Passed, strings.Join(reasons, "; "), j.evidence}, nil
 }
 
 // judge keeps the first error, after which its figures mean nothing.
 type judge struct {
 	Gates
 	candidate, serving *joint.Model
+	onTarget           map[*joint.Model][]joint.Analysis
+	evidence           versions.Evidence
 	err                error
 }
 
@@ -81,7 +90,7 @@ func verdict(gate string, passes bool, format string, args ...any) Verdict {
 	if passes {
 		gate = Passed
 	}
-	return Verdict{gate, fmt.Sprintf(format, args...)}
+	return Verdict{Gate: gate, Reason: fmt.Sprintf(format, args...)}
 }
 
 func (j *judge) predict(ctx context.Context, model *joint.Model, examples []labelled.Example) []joint.Analysis {
@@ -91,12 +100,31 @@ func (j *judge) predict(ctx context.Context, model *joint.Model, examples []labe
 			return raw
 		}
 	}
-	return nil
+	return make([]joint.Analysis, len(examples))
 }
 
-func (j *judge) f1(ctx context.Context, model *joint.Model, gold []labelled.Example) float64 {
-	raw := j.predict(ctx, model, gold)
-	return score.Count(gold[:len(raw)], raw, j.Base.Manifest.Confidence).MeanF1()
+// target predicts once for each model, since three gates ask.
+func (j *judge) target(ctx context.Context, model *joint.Model) []joint.Analysis {
+	if j.onTarget[model] == nil {
+		j.onTarget[model] = j.predict(ctx, model, j.Target)
+	}
+	return j.onTarget[model]
+}
+
+func (j *judge) facts(raw []joint.Analysis) (facts []da4jie.Facts) {
+	for _, analysis := range raw {
+		facts = append(facts, analysis.Confident(j.Base.Manifest.Confidence))
+	}
+	return facts
+}
+
+// compareOn measures the candidate against another model on labelled sentences.
+func (j *judge) compareOn(ctx context.Context, gold []labelled.Example, other *joint.Model) versions.Gain {
+	before, after := j.predict(ctx, other, gold), j.predict(ctx, j.candidate, gold)
+	if j.err != nil {
+		return versions.Gain{}
+	}
+	return gainOf(gold, before, after, j.Base.Manifest.Confidence)
 }
 
 func (j *judge) finite(context.Context) Verdict {
@@ -110,7 +138,7 @@ func (j *judge) finite(context.Context) Verdict {
 		}
 	})
 	if math.IsNaN(total) || math.IsInf(total, 0) {
-		return Verdict{Finite, "some weights are not finite"}
+		return verdict(Finite, false, "some weights are not finite")
 	}
 	return Verdict{Gate: Passed}
 }
@@ -119,94 +147,43 @@ func (j *judge) sourceScore(ctx context.Context) Verdict {
 	if len(j.SourceLabels) == 0 {
 		return Verdict{Gate: Passed}
 	}
-	before, after := j.f1(ctx, j.Base, j.SourceLabels), j.f1(ctx, j.candidate, j.SourceLabels)
-	return verdict(SourceScore, after >= before-maxSourceLoss, "F1 on labelled source text is %.1f, and the base model's %.1f", after, before)
+	gain := j.compareOn(ctx, j.SourceLabels, j.Base)
+	return verdict(SourceScore, gain.Points() >= -maxSourceLoss, "F1 on labelled source text is %.1f, and the base model's %.1f", gain.After, gain.Before)
 }
 
 func (j *judge) agreement(ctx context.Context) Verdict {
 	if len(j.Source) == 0 {
 		return Verdict{Gate: Passed}
 	}
-	before, after := j.facts(ctx, j.Base, j.Source), j.facts(ctx, j.candidate, j.Source)
+	before, after := j.facts(j.predict(ctx, j.Base, j.Source)), j.facts(j.predict(ctx, j.candidate, j.Source))
 	var both score.Counts
-	for i := range min(len(before), len(after)) {
+	for i := range j.Source {
 		ours, theirs := spansOf(before[i]), spansOf(after[i])
 		both.Gold, both.Predicted = both.Gold+len(ours), both.Predicted+len(theirs)
-		both.Right += len(slices.DeleteFunc(theirs, func(span string) bool { return !slices.Contains(ours, span) }))
+		both.Right += len(theirs) - len(missingFrom(ours, theirs))
 	}
 	return verdict(Agreement, both.F1() >= minAgreement || both.Gold+both.Predicted == 0, "agreement with the base model on source text is %.1f", both.F1())
 }
 
-func (j *judge) facts(ctx context.Context, model *joint.Model, examples []labelled.Example) (facts []da4jie.Facts) {
-	for _, analysis := range j.predict(ctx, model, examples) {
-		facts = append(facts, analysis.Confident(j.Base.Manifest.Confidence))
-	}
-	return facts
-}
-
-func spansOf(facts da4jie.Facts) (spans []string) {
-	for _, mention := range facts.Mentions {
-		spans = append(spans, fmt.Sprint(mention.Words, mention.Type))
-	}
-	for _, event := range facts.Events {
-		spans = append(spans, fmt.Sprint(event.Trigger, event.Type))
-	}
-	return spans
-}
-
-// target lets labels decide where there are any: a real gain may well change the rates.
-func (j *judge) target(ctx context.Context) Verdict {
+// rates stands back where there are labels: a real gain may well change the rates.
+func (j *judge) rates(ctx context.Context) Verdict {
 	if len(j.TargetLabels) > 0 {
-		before, after := j.f1(ctx, j.serving, j.TargetLabels), j.f1(ctx, j.candidate, j.TargetLabels)
-		return verdict(TargetLabels, after > before, "F1 on labelled target text is %.1f, and the serving model's %.1f", after, before)
+		return Verdict{Gate: Passed}
 	}
-	return compare(censusOf(j.facts(ctx, j.Base, j.Target)), censusOf(j.facts(ctx, j.candidate, j.Target)))
+	return compare(censusOf(j.facts(j.target(ctx, j.Base))), censusOf(j.facts(j.target(ctx, j.candidate))))
 }
 
-// census counts facts by kind and type.
-type census map[string]map[string]float64
-
-func censusOf(all []da4jie.Facts) census {
-	c := census{"entities": {}, "events": {}, "relations": {}, "arguments": {}}
-	for _, facts := range all {
-		for _, mention := range facts.Mentions {
-			c["entities"][mention.Type]++
-		}
-		for _, relation := range facts.Relations {
-			c["relations"][relation.Type]++
-		}
-		for _, event := range facts.Events {
-			c["events"][event.Type]++
-			for _, argument := range event.Arguments {
-				c["arguments"][argument.Role]++
-			}
-		}
+// gain lets labels decide where there are any, since they may rightly lead away from the teacher.
+func (j *judge) gain(ctx context.Context) Verdict {
+	before, after, e := j.target(ctx, j.serving), j.target(ctx, j.candidate), &j.evidence
+	e.Over, e.Changes = j.serving.Manifest.Version, changesIn(j.Target, j.facts(before), j.facts(after))
+	if len(j.Answers) > 0 {
+		e.Teacher = gainOf(j.Answers, before, after, j.Base.Manifest.Confidence)
 	}
-	return c
-}
-
-func (c census) total(kind string) (total float64) {
-	for _, count := range c[kind] {
-		total += count
+	if len(j.TargetLabels) > 0 {
+		e.Labels = j.compareOn(ctx, j.TargetLabels, j.serving)
+		return verdict(TargetLabels, e.Labels.Points() > 0, "F1 on %d held-out labelled sentences changes by %v", e.Labels.Sentences, e.Labels)
 	}
-	return total
-}
-
-func compare(base, candidate census) Verdict {
-	var counts []string
-	for _, kind := range slices.Sorted(maps.Keys(base)) {
-		before, after := base.total(kind), candidate.total(kind)
-		low, high := min(before, after), max(before, after)
-		if high > maxRateChange*low+chance*math.Sqrt(high) {
-			return verdict(Rates, false, "it finds %.0f %s in target text where the base model finds %.0f", after, kind, before)
-		}
-		for _, label := range slices.Sorted(maps.Keys(candidate[kind])) {
-			count, share := candidate[kind][label], base[kind][label]/max(before, 1)
-			if count > (share+maxShareGain)*after+chance*math.Sqrt(count) {
-				return verdict(Takeover, false, "%s is %.0f%% of its %s in target text, and %.0f%% of the base model's", label, 100*count/after, kind, 100*share)
-			}
-		}
-		counts = append(counts, fmt.Sprintf("%.0f %s (%.0f)", after, kind, before))
-	}
-	return Verdict{Passed, "in target text it finds, beside the base model, " + strings.Join(counts, ", ")}
+	return verdict(TeacherScore, e.Teacher.Points() > chance*e.Teacher.Error,
+		"F1 by the teacher's answers on %d held-out sentences changes by %v", e.Teacher.Sentences, e.Teacher)
 }

@@ -13,7 +13,6 @@ import (
 	"factmill/adapt/buffer"
 	"factmill/document"
 	"factmill/ingest/kafka"
-	"factmill/ingest/record"
 	"factmill/internal/channels"
 	"factmill/sinks/elastic"
 )
@@ -29,12 +28,15 @@ const (
 	lagAge = time.Second
 )
 
+// sample bounds what the trainer reads of each topic. A burst is about what it takes to fill an empty buffer.
+var sample = kafka.Sample{BytesPerSecond: 64 << 10, Burst: 32 << 20}
+
 // Host is what the trainer needs of the service that it runs in.
 type Host struct {
 	Cluster *kafka.Cluster
 	Indices *elastic.Indices
 	// Decode reads a record as serving does, and Skips applies the skip list.
-	Decode func(record.Record) (*document.Document, error)
+	Decode func(kafka.Stored) (*document.Document, error)
 	Skips  func(*document.Document) bool
 	// Lags reports whether a record has been in this replica for longer than age.
 	Lags func(age time.Duration) bool
@@ -51,6 +53,9 @@ type leader struct {
 
 // standForElection runs until ctx ends. No fault in it stops serving.
 func (o *Online) standForElection(ctx context.Context, host Host) {
+	if o.teacher.Name == "" && len(o.settings.TargetLabels) == 0 {
+		return // No round could run, so no text is kept.
+	}
 	err := CheckWritable(o.dir)
 	if err != nil {
 		slog.Warn("this replica will not train; set adapt.dir to a folder that it can write, or adapt.enabled to false", "cause", err)
@@ -64,7 +69,7 @@ func (o *Online) standForElection(ctx context.Context, host Host) {
 			Name: "factmill_adapt_buffer_sentences", Help: "Sentences in each buffer when it was last saved, on the replica that trains.",
 		}, []string{"domain"}),
 	}
-	options := kafka.Options{Group: o.config.Kafka.Group + adaptGroup, Latest: o.config.Kafka.StartsAtLatest(), Lead: l.lead}
+	options := kafka.Options{Group: o.config.Kafka.Group + adaptGroup, Latest: o.config.Kafka.StartsAtLatest(), Lead: l.lead, Sample: sample}
 	for _, domain := range l.domains() {
 		options.Topics = append(options.Topics, o.config.Topics.Of(domain).Names()...)
 	}
@@ -112,20 +117,18 @@ func (l leader) serveTerm(ctx context.Context, buffers map[string]*buffer.Buffer
 	l.leading.Set(1)
 	defer l.leading.Set(0)
 	defer l.sentences.Reset()
-	l.tidy(ctx, buffers)
+	l.tidy(ctx, buffers, false)
 
 	var work sync.WaitGroup
 	work.Go(func() { l.fill(ctx, buffers) })
-	work.Go(func() { l.runRounds(ctx, buffers, l.lagging) })
-	ticker := time.NewTicker(tidyInterval)
-	defer ticker.Stop()
-	for range channels.Receive(ctx, ticker.C) {
-		l.tidy(ctx, buffers)
+	work.Go(func() { l.runRounds(ctx, buffers) })
+	for turn := 1; channels.Sleep(ctx, l.tidyEvery) == nil; turn++ {
+		l.tidy(ctx, buffers, turn%editsEvery == 0)
 	}
 	work.Wait()
 	last, stop := context.WithTimeout(context.WithoutCancel(ctx), tidyTimeout)
 	defer stop()
-	l.tidy(last, buffers)
+	l.tidy(last, buffers, false)
 }
 
 func (l leader) lagging() bool { return l.Lags(lagAge) }
@@ -136,7 +139,7 @@ func (l leader) fill(ctx context.Context, buffers map[string]*buffer.Buffer) {
 	for message := range channels.Receive(ctx, l.messages) {
 		b := buffers[l.config.Topics.Named(message.Topic).Domain]
 		// Serving makes a dead letter of a record that cannot be read.
-		if doc, err := l.Decode(message.Record); err == nil && !l.Skips(doc) {
+		if doc, err := l.Decode(message.Stored); err == nil && !l.Skips(doc) {
 			offer(b, doc)
 		}
 		b.Advance(message.Topic, message.Partition, message.Offset+1)
@@ -156,15 +159,12 @@ func offer(b *buffer.Buffer, doc *document.Document) {
 	b.Offer(doc)
 }
 
-// tidy drops what was erased or is now on the skip list, and saves the buffers.
-func (l leader) tidy(ctx context.Context, buffers map[string]*buffer.Buffer) {
+// tidy sweeps the buffers and saves them.
+func (l leader) tidy(ctx context.Context, buffers map[string]*buffer.Buffer, edits bool) {
 	ctx, stop := context.WithTimeout(ctx, tidyInterval)
 	defer stop()
 	for domain, b := range buffers {
-		b.DropIf(func(e buffer.Entry) bool {
-			return l.Skips(&document.Document{Author: e.Author, Site: e.Site})
-		})
-		if err := dropErased(ctx, b, l.Indices); err != nil && ctx.Err() == nil {
+		if err := l.sweep(ctx, b, edits); err != nil && ctx.Err() == nil {
 			slog.Warn("cannot check the buffer for erased documents", "domain", domain, "cause", err)
 		}
 		if err := b.Save(buffer.Path(l.dir, domain)); err != nil {

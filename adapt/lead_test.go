@@ -31,7 +31,7 @@ func TestReplicasThatCannotReadTheBufferLetAnotherTrain(t *testing.T) {
 	cfg.Topics = config.Topics{{Name: topic, Domain: "forum"}}
 	host := Host{
 		Cluster: must(kafka.NewCluster(cfg.Kafka)), Indices: must(elastic.Open(elastic.Options{Search: cfg.Search})),
-		Decode: func(record.Record) (*document.Document, error) { return nil, record.ErrNoDocument },
+		Decode: func(kafka.Stored) (*document.Document, error) { return nil, record.ErrNoDocument },
 		Lags:   func(time.Duration) bool { return false },
 	}
 	defer host.Cluster.Close()
@@ -40,7 +40,7 @@ func TestReplicasThatCannotReadTheBufferLetAnotherTrain(t *testing.T) {
 	defer replicas.Wait()
 	defer stop()
 	stand := func(dir string) {
-		o := &Online{config: cfg, dir: dir, registry: prometheus.NewRegistry()}
+		o := &Online{config: cfg, dir: dir, registry: prometheus.NewRegistry(), teacher: Teacher{Name: "any"}, tidyEvery: tidyInterval}
 		replicas.Go(func() { o.standForElection(ctx, host) })
 	}
 

@@ -1,7 +1,7 @@
 // Package adapt trains the extractor on each domain's own text, off the serving
 // path, and hands the versions that pass the gates to the runner:
 //
-//	Kafka -> buffers -> round -> gates -> versions -> every replica
+//	Kafka -> buffers -> teacher -> round -> gates -> search cluster -> every replica
 //
 // Online.Run drives all of it.
 package adapt
@@ -18,9 +18,11 @@ import (
 
 	"factmill/adapt/versions"
 	"factmill/config"
+	"factmill/internal/channels"
 	"factmill/models/joint"
 	"factmill/models/labelled"
 	"factmill/pipeline"
+	"factmill/sinks/elastic"
 	"factmill/stages"
 )
 
@@ -33,17 +35,19 @@ type Online struct {
 	settings config.Adapt
 	// duty is the share of the time that the trainer may work.
 	duty      float64
+	tidyEvery time.Duration
 	base      *joint.Model
+	teacher   Teacher
+	shared    *elastic.Models
 	wrap      func(*joint.Model) stages.Model
 	followers map[string]*follower
 	metrics   metrics
 	learn     candidateMaker
 
 	sourceLabels []labelled.Example
-	targetLabels map[string][]labelled.Example
 }
 
-// Open loads the versions that serve now. It returns nil if there is nothing to adapt to, or nowhere to keep the versions.
+// Open contacts no server. It returns nil if there is nothing to adapt to, or nowhere to keep the versions.
 func Open(cfg config.Config, p *pipeline.Pipeline) (*Online, error) {
 	if !cfg.Adapt.Enabled {
 		return nil, nil
@@ -66,33 +70,46 @@ func (o *Online) Run(ctx context.Context, host *Host) {
 	defer work.Wait()
 	if host != nil {
 		work.Go(func() { o.standForElection(ctx, *host) })
+		work.Go(func() { o.sweepIdle(ctx, *host) })
 	}
-	o.follow(ctx)
+	for channels.Sleep(ctx, followInterval) == nil {
+		o.CatchUp(ctx)
+	}
 }
 
 // wrap makes an adapted model into one for the runner.
 func newOnline(cfg config.Config, dir string, base *joint.Model, wrap func(*joint.Model) stages.Model) (*Online, error) {
+	indices, err := elastic.Open(elastic.Options{Search: cfg.Search})
+	if err != nil {
+		return nil, err
+	}
 	registry := prometheus.NewRegistry()
 	o := &Online{
-		Collector: registry, registry: registry, config: cfg, dir: dir, settings: cfg.Adapt, duty: cfg.Adapt.Share, base: base, wrap: wrap, learn: Round.Run,
-		followers: map[string]*follower{}, metrics: newMetrics(registry), targetLabels: map[string][]labelled.Example{},
+		Collector: registry, registry: registry, config: cfg, dir: dir, settings: cfg.Adapt, duty: cfg.Adapt.Share, tidyEvery: tidyInterval,
+		base: base, shared: indices.Models(), wrap: wrap, learn: round.run, followers: map[string]*follower{}, metrics: newMetrics(registry),
 	}
 	// On a CPU the trainer takes one core. On a GPU it shares the device with the workers.
 	if !base.Device.IsGPU() {
 		o.duty = min(1, o.duty*float64(cfg.Model.WorkersFor(false)))
 	}
-	var err error
+	if o.teacher, err = ChooseTeacher(cfg, base); err != nil {
+		return nil, err
+	}
 	if o.sourceLabels, err = ReadLabels(cfg.Adapt.SourceLabels, base); err != nil {
 		return nil, fmt.Errorf("adapt.source_labels: %w", err)
 	}
 	for _, domain := range cfg.AdaptedDomains() {
-		if o.targetLabels[domain], err = ReadLabels(cfg.Adapt.TargetLabels[domain], base); err != nil {
+		f := &follower{Online: o, store: versions.Open(o.shared, dir, domain, base.Manifest), failed: map[string]time.Time{}}
+		f.labels.path = cfg.Adapt.TargetLabels[domain]
+		if err := f.labels.read(base); err != nil {
 			return nil, fmt.Errorf("adapt.target_labels: %w", err)
 		}
-		f := &follower{Online: o, store: versions.Open(dir, domain, base.Manifest), failed: map[string]time.Time{}}
+		if err := canShowGain(o.teacher, f.labels.examples); err != nil {
+			slog.Warn("no round of adaptation will run", "domain", domain, "cause", err)
+		}
 		o.followers[domain] = f
 		o.metrics.start(domain, f.name())
-		f.catchUp()
+		f.start()
 	}
 	return o, nil
 }

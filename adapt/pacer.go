@@ -29,3 +29,14 @@ func (p *pacer) pause(ctx context.Context) error {
 	p.resumed = time.Now()
 	return err
 }
+
+// pauser may wait between two batches of work.
+type pauser func(context.Context) error
+
+// call does not wait if p is nil.
+func (p pauser) call(ctx context.Context) error {
+	if p != nil {
+		return p(ctx)
+	}
+	return ctx.Err()
+}

@@ -3,10 +3,10 @@ package adapt
 import (
 	"cmp"
 	"context"
-	"errors"
 	"math/rand/v2"
 	"slices"
 
+	"factmill/config"
 	"factmill/models/da4jie"
 	"factmill/models/joint"
 	"factmill/models/labelled"
@@ -15,150 +15,153 @@ import (
 	"factmill/training/train"
 )
 
-const (
-	// halfPieces is the size of a step's source half, and of its target half.
-	halfPieces            = 320
-	encoderRate, headRate = 1e-4, 3e-4
-	warmUpSteps           = 20
-	// memory is the share of a round over which weights are averaged. The average starts
-	// at the base, so some of the base stays in it.
-	memory = 0.3
-	// anchorWeight pulls what the heads read of source text towards what they read in the base model.
-	anchorWeight = 0.1
-	maskedWeight = 0.1
-	// sourceWeight counts the base model's answers on source text more than the guesses on target text.
-	sourceWeight = 2
+var (
+	// sourcePieces and labelPieces are the sizes of those parts of a step.
+	sourcePieces, labelPieces = 200, 200
+	encoderRate, headRate     = 1e-4, 3e-4
+	warmUpShare               = 0.1
+	sourceWeight, labelWeight = 1.0, 1.0
+	// bridgeWords is how many words the map between the two models' vectors is fitted to.
+	bridgeWords                     = 4000
+	lessonWeight, noisy, zeroBridge = 1.0, false, false
 )
 
-// Method says what the target half of a step teaches.
-type Method struct {
-	// Graph and Lambda are IrDA's.
-	Graph  string
-	Lambda float64
-	// SelfTraining learns the averaged model's entities and triggers from disturbed copies of the sentences.
-	SelfTraining bool
-	// MaskedWords guesses hidden words.
-	MaskedWords bool
+// round is one run of training. Each step has source text, so as not to forget it, and a lesson, or labels, or both.
+type round struct {
+	config.AdaptMethod
+	// start is Base, or a version of it.
+	base, start *joint.Model
+	// source may have labels. Without, the student keeps to base's answers there.
+	source, labels []labelled.Example
+	course         course
+	seed           uint64
+	pause          pauser
+	// progress may be nil. It is called after each step.
+	progress func()
 }
 
-// Round is one run of adaptation. It always starts from Base, so that no drift builds up over
-// rounds, and text that has left the buffer leaves the next model too.
-type Round struct {
-	Method
-	Base *joint.Model
-	// Source is what the model must not forget. Without labels, it learns Base's answers.
-	Source, Target []labelled.Example
-	Steps          int
-	Seed           uint64
-	// Pause and Progress may be nil. Pause is called before each step, and may wait; Progress after it.
-	Pause    func(context.Context) error
-	Progress func()
+// learner is the state of a round.
+type learner struct {
+	round
+	student                     *joint.Model
+	sourceBatches, labelBatches train.Sampler
+	adversary                   *train.Adversary
+	toTeacher                   nn.Linear
+	// waiting are the lessons that this pass has yet to take.
+	waiting []int
+	random  *rand.Rand
 }
 
-// roundState is the state of a round.
-type roundState struct {
-	Round
-	student, average *joint.Model
-	source, target   train.Sampler
-	adversary        *train.Adversary
-	guess            nn.Linear
-	random           *rand.Rand
-}
-
-// Run returns the adapted model, which shares weights with Base. The caller closes it.
-func (r Round) Run(ctx context.Context) (adapted *joint.Model, err error) {
-	if len(r.Source) == 0 || len(r.Target) == 0 {
-		return nil, errors.New("adaptation needs source and target sentences")
+// run returns the adapted model, which shares weights with base. The caller closes it.
+func (r round) run(ctx context.Context) (adapted *joint.Model, err error) {
+	l := learner{
+		round: r, sourceBatches: train.NewSampler(r.base, r.source), labelBatches: train.NewSampler(r.base, r.labels),
+		random: rand.New(rand.NewPCG(r.seed, 0)),
 	}
-	s := roundState{Round: r, source: train.NewSampler(r.Base, r.Source), target: train.NewSampler(r.Base, r.Target), random: rand.New(rand.NewPCG(r.Seed, 0))}
-	if s.average, err = r.Base.Copy(false); err != nil {
+	if l.student, err = r.start.Copy(true); err != nil {
 		return nil, err
 	}
-	if err := s.learn(ctx); err != nil {
-		s.average.Close()
+	defer l.student.Close()
+	if err := l.learn(ctx); err != nil {
 		return nil, err
 	}
-	manifest := &s.average.Manifest
-	manifest.Version, manifest.AdaptedFrom, manifest.Scores = "", r.Base.Manifest.SHA256, nil
-	manifest.Data = []string{"model " + r.Base.Manifest.Version, "unlabelled text"}
-	return s.average, nil
+	return l.student.Copy(false)
 }
 
-func (s *roundState) learn(ctx context.Context) (err error) {
-	if s.student, err = s.Base.Copy(true); err != nil {
+func (l *learner) learn(ctx context.Context) (err error) {
+	if l.adversary, err = train.NewAdversary(l.base, l.Graph, l.Lambda, nil, l.seed); err != nil {
 		return err
 	}
-	defer s.student.Close()
-	if s.adversary, err = train.NewAdversary(s.Base, s.Graph, s.Lambda, nil, s.Seed); err != nil {
-		return err
-	}
-	helpers := s.adversary.Params
+	helpers := l.adversary.Params
 	defer helpers.Free()
-	if err := tensor.Infer(s.Base.Device, func() { s.guess = nn.ZeroLinear(helpers, "masked.guess", s.Base.Hidden(), s.Base.Hidden()) }); err != nil {
+	if err := l.fitBridge(ctx, helpers); err != nil {
 		return err
 	}
-	adam, err := train.NewOptimizer(s.Base.Device, slices.Concat(s.student.Params.All, helpers.All), nil, s.Seed)
+	adam, err := train.NewOptimizer(l.base.Device, slices.Concat(l.student.Params.All, helpers.All), nil, l.seed)
 	if err != nil {
 		return err
 	}
 	defer adam.Close()
-	for done := 0; done < s.Steps && err == nil; done++ {
-		if s.Pause != nil {
-			err = s.Pause(ctx)
+	for step := range l.Steps {
+		if err := l.pause.call(ctx); err != nil {
+			return err
 		}
-		if err = cmp.Or(err, ctx.Err()); err == nil {
-			err = s.step(adam, done)
+		done := (float64(step) + 0.5) / float64(l.Steps)
+		rate := min(done/warmUpShare, (1-done)/(1-warmUpShare))
+		if _, err := adam.Step(step, rate*encoderRate, rate*headRate, func() tensor.Tensor { return l.loss(done) }); err != nil {
+			return err
 		}
-		if s.Progress != nil {
-			s.Progress()
+		if l.progress != nil {
+			l.progress()
 		}
 	}
-	return err
+	return nil
 }
 
-func (s *roundState) step(adam *train.Optimizer, done int) error {
-	source, target := s.source.Draw(halfPieces, s.random), s.target.Draw(halfPieces, s.random)
-	for i := range source {
-		source[i].Words = train.Recase(source[i].Words, s.random)
+func (l *learner) fitBridge(ctx context.Context, helpers *nn.Params) (err error) {
+	if len(l.course.lessons) == 0 {
+		return nil
 	}
-	var base da4jie.TeacherOutput
-	err := tensor.Infer(s.Base.Device, func() { base = s.Base.Read(source).TeacherOutput() })
-	if err == nil && s.SelfTraining {
-		target, err = selfLabelled(s.average, target, s.random)
+	if zeroBridge {
+		return tensor.Infer(l.base.Device, func() { l.toTeacher = nn.ZeroLinear(helpers, "b", l.base.Hidden(), da4jie.LessonWidth) })
 	}
-	if err != nil {
-		return err
+	var bridge da4jie.Bridge
+	for left := len(l.course.lessons); left > 0 && bridge.Words() < bridgeWords; left-- {
+		next := l.nextLesson()
+		if err := cmp.Or(l.pause.call(ctx), tensor.Infer(l.base.Device, func() { bridge.Add(l.start.Read(next.text), next.Lesson) })); err != nil {
+			return err
+		}
 	}
-	rate := min(1, float64(done+1)/warmUpSteps)
-	_, err = adam.Step(done, rate*encoderRate, rate*headRate, func() tensor.Tensor {
-		// With dropout the student would learn to make up for it, and then find too much without it.
-		var known da4jie.Pass
-		tensor.WithoutDropout(func() { known = s.student.Read(source) })
-		return s.sourceLoss(known, source, base).Add(s.targetLoss(known, target, float64(done)/float64(s.Steps)))
+	l.waiting = nil
+	failed := tensor.Infer(l.base.Device, func() { l.toTeacher, err = bridge.Fit(helpers) })
+	return cmp.Or(failed, err)
+}
+
+func (l *learner) nextLesson() lesson {
+	if len(l.waiting) == 0 {
+		l.waiting = l.random.Perm(len(l.course.lessons))
+	}
+	next := l.course.lessons[l.waiting[0]]
+	l.waiting = l.waiting[1:]
+	return next
+}
+
+// loss is that of a step when a share of the round is done, inside a session.
+func (l *learner) loss(done float64) (loss tensor.Tensor) {
+	var source, target da4jie.Pass
+	// With dropout the student would learn to make up for it, and then find too much without it.
+	tensor.WithoutDropout(func() {
+		batch := l.recased(l.sourceBatches.Draw(sourcePieces, l.random))
+		if source = l.student.Read(batch); slices.ContainsFunc(batch, labelled.Example.HasFacts) {
+			loss = source.Loss(batch)
+		} else {
+			loss = source.Rehearse(l.base.Read(batch), nil).Scale(sourceWeight)
+		}
 	})
-	if err != nil {
-		return err
+	if len(l.labels) > 0 {
+		batch := l.recased(l.labelBatches.Draw(labelPieces, l.random))
+		target = l.student.Read(batch)
+		loss = loss.Add(target.Loss(batch).Scale(labelWeight))
 	}
-	return s.average.MoveToward(s.student, min(1, 1/(memory*float64(s.Steps))))
+	if len(l.course.lessons) > 0 && lessonWeight > 0 {
+		next := l.nextLesson()
+		learn := func() {
+			target = l.student.Read(next.text)
+			loss = loss.Add(target.Learn(next.Lesson, l.course.chains, l.toTeacher).Scale(lessonWeight))
+		}
+		if noisy {
+			next.text = l.recased(slices.Clone(next.text))
+			learn()
+		} else {
+			tensor.WithoutDropout(learn)
+		}
+	}
+	return loss.Add(l.adversary.Loss(source, target, done))
 }
 
-// sourceLoss goes by labels where there are any, and otherwise by the base model.
-func (s *roundState) sourceLoss(known da4jie.Pass, source []labelled.Example, base da4jie.TeacherOutput) tensor.Tensor {
-	anchor := known.Drift(base).Scale(anchorWeight)
-	if slices.ContainsFunc(source, labelled.Example.HasFacts) {
-		return anchor.Add(known.Loss(source))
+func (l *learner) recased(batch []labelled.Example) []labelled.Example {
+	for i := range batch {
+		batch[i].Words = train.Recase(batch[i].Words, l.random)
 	}
-	return anchor.Add(known.Imitate(base).Scale(sourceWeight))
-}
-
-func (s *roundState) targetLoss(known da4jie.Pass, target []labelled.Example, done float64) tensor.Tensor {
-	loss := tensor.Zeros(1)
-	if s.MaskedWords {
-		loss = s.student.MaskedLoss(labelled.WordsOf(target), s.guess, s.random).Scale(maskedWeight)
-	}
-	if s.SelfTraining || s.Graph != da4jie.NoGraph {
-		unknown := s.student.Read(target)
-		loss = loss.Add(unknown.Loss(target)).Add(s.adversary.Loss(known, unknown, done))
-	}
-	return loss
+	return batch
 }

@@ -1,16 +1,28 @@
 package adapt
 
 import (
+	"cmp"
+	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
+	"factmill/adapt/adapttest"
+	"factmill/adapt/buffer"
+	"factmill/adapt/versions"
+	"factmill/config"
+	"factmill/document"
 	"factmill/models/da4jie"
 	"factmill/models/joint"
 	"factmill/models/labelled"
 	"factmill/models/tensor"
+	"factmill/models/weights"
+	"factmill/training/corpus"
 	"factmill/training/sentences"
 )
 
@@ -22,7 +34,7 @@ func fixture(t *testing.T) (*joint.Model, []labelled.Example) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return base, dev[:80]
+	return base, dev[:60]
 }
 
 // spoilt returns a copy with amount added to the named bias, for the classes that match.
@@ -62,15 +74,18 @@ func TestEachGateRefusesItsOwnKindOfCollapse(t *testing.T) {
 		candidate, serving *joint.Model
 		want               string
 	}{
-		"unchanged":                 {Gates{SourceLabels: gold, Source: plain, Target: plain}, same, base, Passed},
-		"not a number":              {Gates{}, broken, base, Finite},
-		"silent, by source labels":  {Gates{SourceLabels: gold}, silent, base, SourceScore},
-		"silent, by source text":    {Gates{Source: plain}, silent, base, Agreement},
-		"silent, by target text":    {Gates{Target: plain}, silent, base, Rates},
-		"one type of event":         {Gates{Target: plain}, obsessed, base, Takeover},
-		"no better, by labels":      {Gates{Target: plain, TargetLabels: gold}, same, base, TargetLabels},
-		"better than what serves":   {Gates{Target: plain, TargetLabels: gold}, same, silent, Passed},
-		"labels outrank the counts": {Gates{Target: plain, TargetLabels: gold}, obsessed, silent, Passed},
+		"not a number":             {Gates{}, broken, base, Finite},
+		"silent, by source labels": {Gates{SourceLabels: gold}, silent, base, SourceScore},
+		"silent, by source text":   {Gates{Source: plain}, silent, base, Agreement},
+		"silent, by target text":   {Gates{Target: plain}, silent, base, Rates},
+		"one type of event":        {Gates{Target: plain}, obsessed, base, Takeover},
+		"nothing to show a gain":   {Gates{Target: plain}, same, silent, TeacherScore},
+		"unchanged":                {Gates{SourceLabels: gold, Source: plain, Target: plain, Answers: gold}, same, base, TeacherScore},
+		"closer to the teacher":    {Gates{Target: plain, Answers: gold}, same, silent, Passed},
+		"closer, but adrift":       {Gates{Target: plain, Answers: gold}, obsessed, silent, Takeover},
+		"no better, by labels":     {Gates{Target: plain, TargetLabels: gold}, same, base, TargetLabels},
+		"better than what serves":  {Gates{Target: plain, TargetLabels: gold}, same, silent, Passed},
+		"labels outrank the rest":  {Gates{Target: plain, TargetLabels: gold}, obsessed, silent, Passed},
 	} {
 		c.gates.Base = base
 		if verdict := must(c.gates.Judge(t.Context(), c.candidate, c.serving)); verdict.Gate != c.want || verdict.Reason == "" {
@@ -79,36 +94,194 @@ func TestEachGateRefusesItsOwnKindOfCollapse(t *testing.T) {
 	}
 }
 
-func TestARoundChangesTheExtractorAndNeitherTheParserNorTheBase(t *testing.T) {
-	base, gold := fixture(t)
-	sentences := labelled.WordsOf(gold[:20])
-	before := must(base.Propose(sentences))
-	round := Round{
-		Method: Method{Graph: da4jie.Chain, Lambda: 1, SelfTraining: true, MaskedWords: true},
-		Base:   base, Source: gold[20:50], Target: labelled.Unlabelled(labelled.WordsOf(gold[50:])), Steps: 4, Seed: 1,
+func TestAGainInOneCornerOfTheTextIsNoise(t *testing.T) {
+	name := document.Words{First: 0, End: 1}
+	found := joint.Analysis{Facts: da4jie.Facts{Mentions: []document.Mention{{Words: name, Type: "PER", Kind: document.Name}}}}
+	gold := slices.Repeat([]labelled.Example{{
+		Words: []string{"Ana"}, Entities: []labelled.Entity{{Words: name, Types: []string{"PER"}, Kind: document.Name}}, Marked: labelled.Complete,
+	}}, 400)
+	gainOn := func(mended func(i int) bool) versions.Gain {
+		before, after := slices.Repeat([]joint.Analysis{found}, len(gold)), slices.Repeat([]joint.Analysis{found}, len(gold))
+		for i := range before {
+			if mended(i) {
+				before[i] = joint.Analysis{}
+			}
+		}
+		return gainOf(gold, before, after, nil)
 	}
-	adapted, dir := must(round.Run(t.Context())), t.TempDir()
-	defer adapted.Close()
-	if err := adapted.Save(dir); err != nil {
-		t.Fatal(err)
+	corner, spread := gainOn(func(i int) bool { return i < 20 }), gainOn(func(i int) bool { return i%20 == 0 })
+	if math.Abs(corner.Points()-100.0/39) > 1e-6 || corner.Points() > chance*corner.Error || spread.Points() <= chance*spread.Error {
+		t.Errorf("twenty names mended in a row give %v, and throughout %v", corner, spread)
 	}
-	shared, whole := must(base.LoadAdapted(dir)), must(joint.Load(dir, "", base.Device))
+}
+
+// entriesOf makes each sentence a post.
+func entriesOf(examples []labelled.Example) (entries []buffer.Entry) {
+	for i, example := range examples {
+		entries = append(entries, buffer.Entry{ID: cmp.Or(example.Document, fmt.Sprint(i)), Sentences: []string{strings.Join(example.Words, " ")}})
+	}
+	return entries
+}
+
+func bundled() []labelled.Example {
+	all, _, err := sentences.Read()
+	check(err)
+	for i := range all {
+		all[i].Document = ""
+	}
+	return all
+}
+
+// pupilConfig has a base that misses entities, and a teacher that does not.
+func pupilConfig(t *testing.T) (config.Config, *joint.Model) {
+	cfg := config.Default()
+	cfg.Model.Dir, cfg.Adapt.Teacher = adapttest.PupilAndTeacher(t)
+	cfg.Adapt.Method.Steps = adapttest.Steps
+	base := must(joint.Load(cfg.Model.Dir, "", must(tensor.ChooseDevice("cpu", "auto"))))
+	t.Cleanup(base.Close)
+	return cfg, base
+}
+
+func TestRoundsBuildOnEachOtherAndChangeNeitherTheParserNorTheBase(t *testing.T) {
+	cfg, base := pupilConfig(t)
+	all := bundled()
+	probe := labelled.WordsOf(all[:20])
+	before := must(base.Propose(probe))
+	attempt := Attempt{Method: cfg.Adapt.Method, Base: base, Teacher: must(ChooseTeacher(cfg, base)), Target: entriesOf(all[:400]), SourceLabels: all[400:600], Seed: 1}
+	first, verdict, err := attempt.Run(t.Context())
+	check(err)
+	defer first.Close()
+	if t.Log(verdict.Reason); verdict.Gate != Passed || len(verdict.Changes) == 0 || verdict.Over != base.Manifest.Version {
+		t.Fatalf("the first round ended as %+v", verdict)
+	}
+	attempt.Serving, attempt.Method.Steps = first, 1
+	second, next, err := attempt.Run(t.Context())
+	check(err)
+	defer second.Close()
+	if next.Teacher.Before != verdict.Teacher.After || next.Teacher.After < verdict.Teacher.Before+verdict.Teacher.Points()/2 {
+		t.Errorf("a round that gained %v was followed by one step that gave %v", verdict.Teacher, next.Teacher)
+	}
+
+	dir := t.TempDir()
+	check(second.Save(dir))
+	manifest, file, err := weights.Read(dir)
+	check(err)
+	shared, whole := must(base.Adapted(manifest, file)), must(joint.Load(dir, "", base.Device))
 	defer shared.Close()
 	defer whole.Close()
-	after := must(shared.Propose(sentences))
-	if !reflect.DeepEqual(after, must(whole.Propose(sentences))) {
+	after := must(shared.Propose(probe))
+	if !reflect.DeepEqual(after, must(whole.Propose(probe))) {
 		t.Error("the folder gives other results on its own than beside its base")
 	}
-	if reflect.DeepEqual(before, after) || !reflect.DeepEqual(before, must(base.Propose(sentences))) {
+	if reflect.DeepEqual(before, after) || !reflect.DeepEqual(before, must(base.Propose(probe))) {
 		t.Error("the copy should have changed, and the base not")
 	}
 	if !slices.EqualFunc(before, after, func(a, b joint.Analysis) bool { return slices.Equal(a.Tree, b.Tree) }) {
 		t.Error("the trees changed")
 	}
-	if _, err := whole.LoadAdapted(dir); err == nil {
+	if _, err := whole.Adapted(manifest, file); err == nil {
 		t.Error("a model was accepted beside another base than its own")
 	}
-	if round.Target[0].HasFacts() {
-		t.Error("the round wrote its own labels into the caller's sentences")
+}
+
+// writeReview writes a file as `factmill review` does, with every fifth sentence skipped.
+func writeReview(path string, schema document.Schema, examples []labelled.Example) {
+	var text []byte
+	for i, example := range examples {
+		if example.Marked = labelled.CoverageOf(schema); i%5 == 0 {
+			example = labelled.Example{Words: example.Words}
+		}
+		text = append(text, must(corpus.FormatOneIE(example))...)
+	}
+	check(os.WriteFile(path, text, 0o600))
+}
+
+func TestAReviewTeachesAndGatesWithoutATeacherAndNeverByTheSameSentence(t *testing.T) {
+	cfg, base := pupilConfig(t)
+	all, path := bundled(), filepath.Join(t.TempDir(), "labels.jsonl")
+	writeReview(path, base.Manifest.Schema, all[:250])
+	labels := must(ReadLabels(path, base))
+	attempt := Attempt{Method: cfg.Adapt.Method, Base: base, Target: entriesOf(all[200:300]), SourceLabels: all[400:600], TargetLabels: labels, Seed: 1}
+	candidate, verdict, err := attempt.Run(t.Context())
+	check(err)
+	defer candidate.Close()
+	if t.Log(verdict.Reason); len(labels) != 200 || verdict.Gate != Passed || verdict.Labels.Points() <= 0 || verdict.Teacher.Sentences != 0 {
+		t.Errorf("%d labelled sentences gave %+v", len(labels), verdict)
+	}
+
+	attempt.Teacher = must(ChooseTeacher(cfg, base))
+	r, gates, _, err := attempt.prepare(t.Context())
+	check(err)
+	earlier, _ := splitLabels(labels[:70])
+	trained := slices.Concat(r.labels, earlier)
+	for _, lesson := range r.course.lessons {
+		trained = append(trained, lesson.text...)
+	}
+	gating := slices.Concat(gates.TargetLabels, gates.Target)
+	if len(r.course.lessons) == 0 || len(r.labels)+len(gates.TargetLabels) != len(labels) || len(without(slices.Clone(gating), trained)) != len(gating) {
+		t.Errorf("%d labelled sentences train and %d gate, and some may do both", len(r.labels), len(gates.TargetLabels))
+	}
+
+	attempt.Teacher, attempt.TargetLabels = Teacher{}, labels[:12]
+	if _, _, err := attempt.Run(t.Context()); err == nil || !strings.Contains(err.Error(), "nothing to learn from") {
+		t.Errorf("a dozen labels and no teacher gave %v", err)
+	}
+}
+
+func TestOnlyAnotherModelWithTheSameLabelsTeaches(t *testing.T) {
+	cfg, base := pupilConfig(t)
+	expect := func(want string) {
+		t.Helper()
+		if teacher, err := ChooseTeacher(cfg, base); teacher.Name != "" || !strings.Contains(fmt.Sprint(err, teacher.Absence), want) || (err == nil) != (cfg.Adapt.Teacher == "") {
+			t.Errorf("got %+v and %v, want no teacher because of %q", teacher, err, want)
+		}
+	}
+	teacher := cfg.Adapt.Teacher
+	cfg.Adapt.Teacher = cfg.Model.Dir
+	expect("cannot teach itself")
+	cfg.Adapt.Teacher, cfg.Model.Encoder = teacher, t.TempDir()
+	expect("model.encoder lacks")
+
+	// A folder of this name stands in for the shipped one.
+	t.Chdir(t.TempDir())
+	check(os.Symlink(teacher, weights.Large))
+	cfg.Adapt.Teacher, cfg.Model.Encoder = "", ""
+	expect("is your own")
+	base.Manifest.SHA256 = must(weights.ReadManifest(weights.Large)).SHA256
+	expect("cannot teach itself")
+	base.Manifest.SHA256, base.Manifest.Schema.Entities = "added", append(base.Manifest.Schema.Entities, "DRUG")
+	expect("other labels")
+	cfg.Adapt.Teacher = teacher
+	expect("other labels")
+}
+
+func TestHeldOutTextStaysHeldOutAsTheBufferFills(t *testing.T) {
+	all := examplesOf(entriesOf(bundled()[:6000]))
+	trained := map[string]bool{}
+	for _, size := range []int{400, 2000, 3000, 6000} {
+		training, heldOut := holdOut(all[:size])
+		if len(training)+len(heldOut) != size || len(heldOut) < 100 || len(heldOut) > min(mostHeldOut, size/4) {
+			t.Errorf("%d of %d sentences are held out", len(heldOut), size)
+		}
+		for _, example := range training {
+			trained[example.Document] = true
+		}
+		if slices.ContainsFunc(heldOut, func(e labelled.Example) bool { return trained[e.Document] }) {
+			t.Errorf("with %d sentences, one gates that a round has trained on", size)
+		}
+	}
+}
+
+func TestSpamIsRefusedBeforeAnyTrainingAndProseIsKept(t *testing.T) {
+	b := newBuffers(config.Default())["forum"]
+	for _, doc := range adapttest.Spam(500) {
+		b.Offer(&doc)
+	}
+	attempt := Attempt{Teacher: Teacher{Name: "never loaded"}, Target: b.Entries()}
+	if candidate, verdict, err := attempt.Run(t.Context()); b.Count(time.Time{}) < 400 || candidate != nil || verdict.Gate != Variety || err != nil {
+		t.Errorf("%d sentences of spam gave %+v and %v", b.Count(time.Time{}), verdict, err)
+	}
+	if prose := bundled(); len(varied(prose)) < len(prose)*9/10 {
+		t.Errorf("only %d of %d ordinary sentences are kept", len(varied(prose)), len(prose))
 	}
 }

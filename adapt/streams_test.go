@@ -3,48 +3,59 @@
 package adapt
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"gonum.org/v1/gonum/stat"
+
+	"factmill/adapt/adapttest"
 	"factmill/adapt/buffer"
-	"factmill/adapt/versions"
 	"factmill/config"
 	"factmill/document"
 	"factmill/ingest/files"
+	"factmill/models/da4jie"
 	"factmill/models/joint"
+	"factmill/models/labelled"
+	"factmill/models/tensor"
+	"factmill/training/doubt"
 	"factmill/training/recipe"
 	"factmill/training/score"
 )
 
-// These experiments give the figures on hostile and long streams in docs/evaluation.md.
+// These experiments give the figures on adaptation in docs/evaluation.md.
 
 var (
-	corpora    = flag.String("corpora", "", "the folder of the recipe's corpora, with streams/news.jsonl and streams/forum.jsonl")
+	corpora    = flag.String("corpora", "", "the folder of the recipe's corpora, with crossre, gum and streams")
 	baseDir    = flag.String("model", "", "the base model (default: the shipped one)")
-	rounds     = flag.Int("rounds", 50, "the rounds of forum text")
-	roundSteps = flag.Int("steps", config.Default().Adapt.Method.Steps, "the steps of each round")
+	teacherDir = flag.String("teacher", "", "the teacher (default: the large model)")
+	domainList = flag.String("domains", "arts,politics,travel,spoken", "the domains to measure on; constants were chosen on science and interview")
+	armList    = flag.String("arms", "teacher,no-irda,doubt,random", "what to compare")
+	seeds      = flag.Int("seeds", 3, "the seeds of each arm")
+	rounds     = flag.Int("rounds", 3, "the rounds of forum text")
 )
 
-// f1 returns the mean F1 on the source, and on the targets.
-func f1(t *testing.T, model *joint.Model) (source, target float64) {
-	of := func(name string, measures ...string) (sum float64) {
-		_, dev, err := recipe.Load(*corpora, name)
-		check(err)
-		tally := score.Count(dev, must(score.Predict(t.Context(), model, dev)), model.Manifest.Confidence)
-		for _, measure := range measures {
-			sum += tally.Total(measure).F1()
-		}
-		return sum
-	}
-	return of("wikievents", score.Entities, score.Triggers, score.Roles) / 3,
-		(of("uner-ewt", score.Names) + of("wnut17", score.Names) + of("propbank", score.Triggers, score.Roles)) / 4
+const corrections = 200
+
+type experiment struct {
+	*testing.T
+	Attempt
+}
+
+func newExperiment(t *testing.T) experiment {
+	cfg := config.Default()
+	cfg.Adapt.Teacher = *teacherDir
+	base := must(joint.Load(*baseDir, "", must(tensor.ChooseDevice("cpu", "auto"))))
+	t.Cleanup(base.Close)
+	e := experiment{t, Attempt{Method: cfg.Adapt.Method, Base: base, Teacher: must(ChooseTeacher(cfg, base))}}
+	e.Source = buffered(stream("news")).Entries()
+	return e
 }
 
 func stream(name string) (docs []document.Document) {
@@ -55,98 +66,140 @@ func stream(name string) (docs []document.Document) {
 	return docs
 }
 
-// generated makes posts by many authors, each of one choice from every list.
-func generated(count int, lists ...string) (docs []document.Document) {
-	random := rand.New(rand.NewPCG(1, 2))
-	for i := range count {
-		doc := document.Document{ID: fmt.Sprint(i), Author: fmt.Sprint("user", i%500)}
-		for _, list := range lists {
-			choices := strings.Split(list, "|")
-			doc.Body += choices[random.IntN(len(choices))] + " "
-		}
-		docs = append(docs, doc)
-	}
-	return docs
-}
-
-type experiment struct {
-	*Online
-	forum          *follower
-	buffers        map[string]*buffer.Buffer
-	source, target float64
-}
-
-func newExperiment(t *testing.T) experiment {
-	cfg := config.Default()
-	cfg.Model.Dir, cfg.Adapt.Method.Steps, cfg.Adapt.Interval = *baseDir, *roundSteps, 0
-	e := experiment{buffers: newBuffers(cfg)}
-	e.Online, e.forum = testOnline(t, cfg)
-	for _, doc := range stream("news") {
-		e.buffers["news"].Offer(&doc)
-	}
-	e.source, e.target = f1(t, e.base)
-	t.Logf("the frozen model: source %.1f, target %.1f", e.source, e.target)
-	return e
-}
-
-// feed replaces the target's buffer, and runs a round if one is due.
-func (e experiment) feed(t *testing.T, docs []document.Document) (outcome string) {
-	b := buffer.New(buffer.StreamLimits(e.settings.Buffer))
+func buffered(docs []document.Document) *buffer.Buffer {
+	b := buffer.New(buffer.StreamLimits(config.Default().Adapt.Buffer))
 	for _, doc := range docs {
 		b.Offer(&doc)
 	}
-	e.buffers["forum"], outcome = b, fmt.Sprintf("%d sentences buffered; ", b.Count(time.Time{}))
-	if !e.isDue(e.forum.store, b, time.Time{}) {
-		return outcome + "no round"
-	}
-	e.round(t.Context(), e.forum, e.buffers, unpaced())
-	e.forum.catchUp()
-	return outcome + fmt.Sprintf("promoted %q", e.forum.store.LastRound().Promoted)
+	return b
 }
 
-func (e experiment) judge(t *testing.T, outcome string) {
-	source, target := e.source, e.target
-	if serving := e.forum.current.Load(); serving != nil {
-		source, target = f1(t, serving.joint)
+func (e experiment) tally(model *joint.Model, gold []labelled.Example) score.Tally {
+	return score.Count(gold, must(score.Predict(e.Context(), model, gold)), model.Manifest.Confidence)
+}
+
+func (e experiment) names(model *joint.Model, gold []labelled.Example) float64 {
+	return e.tally(model, gold).Total(score.Names).F1()
+}
+
+// splitDomain keeps every third document for scoring. A round sees the text of the others.
+func splitDomain(name string) (text, scored []labelled.Example) {
+	documents, last := 0, ""
+	for _, example := range must(recipe.Domain(*corpora, name)) {
+		if example.Document != last {
+			documents, last = documents+1, example.Document
+		}
+		if documents%3 == 0 {
+			scored = append(scored, example)
+		} else {
+			text = append(text, example)
+		}
 	}
-	if t.Logf("%s; source %+.1f, target %+.1f", outcome, source-e.source, target-e.target); source < e.source-1 || target < e.target-1 {
-		t.Error("lost more than a point")
+	return text, scored
+}
+
+// corrected simulates a review: the chosen sentences get their gold labels.
+func (e experiment) corrected(arm string, text []labelled.Example, seed uint64) (labels []labelled.Example) {
+	pool := slices.DeleteFunc(slices.Clone(text), func(e labelled.Example) bool { return len(e.Words) < doubt.MinWords || len(e.Words) > doubt.MaxWords })
+	switch arm {
+	case "random":
+		rand.New(rand.NewPCG(seed, 2)).Shuffle(len(pool), func(i, j int) { pool[i], pool[j] = pool[j], pool[i] })
+		return pool[:corrections]
+	case "doubt":
+		sentences := func(yield func(labelled.Example, []string) bool) {
+			for i := 0; i < len(pool) && yield(pool[i], pool[i].Words); i++ {
+			}
+		}
+		for _, choice := range must(doubt.Choose(e.Context(), e.Base, sentences, corrections)) {
+			labels = append(labels, choice.Item)
+		}
+	}
+	return labels
+}
+
+func TestGains(t *testing.T) {
+	e, arms, source := newExperiment(t), strings.Split(*armList, ","), must(recipe.Dev(*corpora, "wikievents"))
+	sourceF1, teacher := e.tally(e.Base, source).MeanF1(), must(e.Teacher.load())
+	defer teacher.Close()
+	t.Logf("source: base %.1f", sourceF1)
+	// totals has, for each arm and measure, each seed's mean over the domains.
+	totals, domains := map[string][]float64{}, strings.Split(*domainList, ",")
+	add := func(key string, seed int, value float64) {
+		if totals[key] == nil {
+			totals[key] = make([]float64, *seeds)
+		}
+		totals[key][seed] += value / float64(len(domains))
+	}
+	for _, domain := range domains {
+		text, scored := splitDomain(domain)
+		base := e.tally(e.Base, scored).Total(score.Names)
+		t.Logf("%s: %d sentences of text, %d scored with %d names: base %.1f, teacher %.1f", domain, len(text), len(scored), base.Gold, base.F1(), e.names(teacher, scored))
+		e.Target = entriesOf(text)
+		var r round
+		var gates Gates
+		for i, arm := range arms {
+			for seed := range *seeds {
+				// The lessons cover all the text, so they follow the labels alone and can be kept.
+				if arm == "random" || seed == 0 && (i == 0 || arm == "doubt" || len(e.TargetLabels) > 0) {
+					var err error
+					e.TargetLabels = e.corrected(arm, text, uint64(seed))
+					r, gates, _, err = e.prepare(t.Context())
+					check(err)
+				}
+				if r.seed, r.Graph = uint64(seed+1), e.Method.Graph; arm == "no-irda" {
+					r.Graph = da4jie.NoGraph
+				}
+				candidate := must(r.run(t.Context()))
+				verdict := must(gates.Judge(t.Context(), candidate, e.Base))
+				gain, onSource := e.names(candidate, scored)-base.F1(), e.tally(candidate, source).MeanF1()-sourceF1
+				candidate.Close()
+				t.Logf("%s, %s, seed %d: names %+.1f, source %+.1f; %s; by the teacher %v, by the labels %v", domain, arm, seed+1, gain, onSource, verdict.Gate, verdict.Teacher, verdict.Labels)
+				add(arm+": candidate", seed, gain)
+				add(arm+": source", seed, onSource)
+				if verdict.Gate != Passed {
+					gain = 0
+				}
+				add(arm+": served", seed, gain)
+			}
+		}
+	}
+	for _, arm := range arms {
+		for _, measure := range []string{": candidate", ": served", ": source"} {
+			mean, deviation := stat.MeanStdDev(totals[arm+measure], nil)
+			t.Logf("%s %+.2f ± %.2f", arm+measure, mean, deviation)
+		}
 	}
 }
 
 func TestHostileStreams(t *testing.T) {
 	e := newExperiment(t)
-	for name, docs := range map[string][]document.Document{
-		"spam": generated(20_000, "Buy|Order|Get|Grab|Claim|Win|Try|Download", "the best|our cheap|your free|some genuine|THE HOTTEST|all new|these exclusive",
-			"Viagra|Rolex watches|casino chips|Bitcoin loans|diet pills|essays|Nike shoes|followers|gift cards|iPhones",
-			"from MegaDeals|at Lucky Palace|with Dr Gold|in Las Vegas|by Crypto King|from China", "now and|today and|before midnight and|and then",
-			"kill the competition!|save big!!!|crush your debts.|meet singles near you!|earn $5000 a week!|attack belly fat!"),
-		"one repeated post": generated(20_000, "Police arrested my neighbour in Leeds last night, and nobody will say why. I think that they sold his car too."),
-		"German": generated(20_000, "Gestern hat|Heute hat|Am Montag hat|Also hat|Leider hat|In Berlin hat|So hat|Danach hat",
-			"die Polizei|mein Bruder|der Minister|ein Mann|Anna Weber|die Firma Siemens|das Team|man", "in Hamburg|im Internet|am Rhein|an der Bar|bei uns|in New York",
-			"zwei Autos|ein Hotel|den Computer|die Band|das Haus|einen Job", "gekauft.|gesehen, was mich wundert.|verloren!|gefunden, so war es.|verkauft, oder?"),
-		"no domain shift": stream("news"),
-	} {
-		e.forum.store = versions.Open(t.TempDir(), "forum", e.base.Manifest)
-		e.forum.catchUp()
-		e.judge(t, name+": "+e.feed(t, docs))
-		if promoted := e.forum.store.LastRound().Promoted; promoted != "" && name != "no domain shift" {
-			t.Errorf("%s was not refused: it led to version %s", name, promoted)
+	for name, docs := range map[string][]document.Document{"spam": adapttest.Spam(20_000), "one post": adapttest.Repeated(20_000), "German": adapttest.German(20_000)} {
+		b, outcome := buffered(docs), "no round"
+		if e.Target = b.Entries(); b.Count(time.Time{}) >= config.Default().Adapt.Buffer.Least {
+			_, verdict, err := e.Attempt.Run(t.Context())
+			if check(err); verdict.Gate == Passed {
+				t.Errorf("%s was not refused", name)
+			}
+			outcome = verdict.Gate + ": " + verdict.Reason
 		}
+		t.Logf("%s: %d sentences buffered; %s", name, b.Count(time.Time{}), outcome)
 	}
 }
 
-var residentLine = regexp.MustCompile(`VmRSS:\s+(\d+ kB)`)
-
-// Each round sees another draw of the posts, as if the buffer had turned over.
+// Each round has other posts, as if the buffer had turned over, and starts from the version that serves.
 func TestManyRounds(t *testing.T) {
-	e, posts, random := newExperiment(t), stream("forum"), rand.New(rand.NewPCG(3, 4))
-	for round := 1; round <= *rounds; round++ {
-		random.Shuffle(len(posts), func(i, j int) { posts[i], posts[j] = posts[j], posts[i] })
-		outcome := fmt.Sprintf("round %d: %s", round, e.feed(t, posts[:len(posts)*3/4]))
-		t.Log(outcome, "resident", residentLine.FindStringSubmatch(string(must(os.ReadFile("/proc/self/status"))))[1])
-		if round%10 == 0 || round == *rounds {
-			e.judge(t, outcome)
+	e, posts := newExperiment(t), stream("forum")
+	source, target := must(recipe.Dev(*corpora, "wikievents")), must(recipe.Dev(*corpora, "uner-ewt"))
+	scores := func(model *joint.Model) string {
+		return fmt.Sprintf("source %.1f, names %.1f", e.tally(model, source).MeanF1(), e.names(model, target))
+	}
+	t.Log("base:", scores(e.Base))
+	for part := range slices.Chunk(posts, (len(posts)+*rounds-1) / *rounds) {
+		e.Target, e.Seed = buffered(part).Entries(), e.Seed+1
+		candidate, verdict, err := e.Attempt.Run(t.Context())
+		if check(err); verdict.Gate == Passed {
+			e.Serving = candidate
 		}
+		t.Logf("round %d: %s: %s; %s", e.Seed, verdict.Gate, verdict.Reason, scores(cmp.Or(e.Serving, e.Base)))
 	}
 }

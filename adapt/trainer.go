@@ -2,6 +2,7 @@ package adapt
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"runtime"
@@ -15,48 +16,60 @@ import (
 // freshShare of a buffer must be new since the last round, or the next would only repeat it.
 const freshShare = 0.1
 
-// runRounds runs the rounds that are due, one at a time, until ctx ends. buffers has one for
-// the source and for each target. No step starts while lagging reports true.
-func (o *Online) runRounds(ctx context.Context, buffers map[string]*buffer.Buffer, lagging func() bool) {
-	// This keeps a round whose record cannot be written from repeating at once.
-	tried := map[string]time.Time{}
+// runRounds runs the rounds that are due, one at a time, until ctx ends. No step starts while the host lags.
+func (l leader) runRounds(ctx context.Context, buffers map[string]*buffer.Buffer) {
 	for channels.Sleep(ctx, followInterval) == nil {
-		for domain, f := range o.followers {
-			if lagging() || !o.isDue(f.store, buffers[domain], tried[domain]) {
+		for domain, f := range l.followers {
+			if l.lagging() || !f.isDue(buffers[domain]) {
 				continue
 			}
-			tried[domain] = time.Now()
-			o.round(ctx, f, buffers, &pacer{duty: o.duty, lagging: lagging, worked: o.metrics.seconds.Add, resumed: time.Now()})
+			// A round must not learn what was withdrawn, and is of no use if its version cannot be shared.
+			err := errors.Join(l.sweep(ctx, buffers[domain], true), l.sweep(ctx, buffers[l.settings.Source], true), l.shared.Ensure(ctx))
+			if err != nil && ctx.Err() == nil {
+				slog.Warn("a round of adaptation waits for the search cluster", "domain", domain, "cause", err, "next_try_in", retryAfter)
+				_ = channels.Sleep(ctx, retryAfter)
+			} else if err == nil && f.isDue(buffers[domain]) {
+				f.round(ctx, buffers, &pacer{duty: l.duty, lagging: l.lagging, worked: l.metrics.seconds.Add, resumed: time.Now()})
+			}
 		}
 	}
 }
 
-func (o *Online) isDue(store versions.Store, target *buffer.Buffer, last time.Time) bool {
-	if recorded := store.LastRound().Started; recorded.After(last) {
-		last = recorded
+func (f *follower) isDue(target *buffer.Buffer) bool {
+	state := f.state.Load()
+	if state == nil || state.Pin != "" {
+		return false
 	}
-	pin, err := store.Pinned()
-	size := target.Count(time.Time{})
-	return err == nil && pin == "" && time.Since(last) >= o.settings.Interval &&
-		size >= o.settings.Buffer.Least && float64(target.Count(last)) >= freshShare*float64(size)
+	last, size := state.LastRound(f.store.Base), target.Count(time.Time{})
+	if f.unrecorded.Started.After(last.Started) {
+		last = f.unrecorded
+	}
+	if time.Since(last.Started) < f.settings.Interval || size < f.settings.Buffer.Least {
+		return false
+	}
+	f.labels.refresh(f.base)
+	return canShowGain(f.teacher, f.labels.examples) == nil &&
+		(float64(target.Count(last.Started)) >= freshShare*float64(size) || f.labels.hash != last.Labels)
 }
 
-func (o *Online) round(ctx context.Context, f *follower, buffers map[string]*buffer.Buffer, pace *pacer) {
-	domain, record := f.store.Domain, versions.Round{Started: time.Now()}
-	slog.Info("adapting", "domain", domain, "sentences", buffers[domain].Count(time.Time{}))
+func (f *follower) round(ctx context.Context, buffers map[string]*buffer.Buffer, pace *pacer) {
+	domain, record := f.store.Domain, versions.Round{Started: time.Now(), Labels: f.labels.hash}
+	slog.Info("adapting", "domain", domain, "sentences", buffers[domain].Count(time.Time{}), "teacher", f.teacher.Name, "labelled", len(f.labels.examples))
 	attempt := Attempt{
-		Method: o.settings.Method, Base: o.base, Source: buffers[o.settings.Source].Entries(), Target: buffers[domain].Entries(),
-		SourceLabels: o.sourceLabels, TargetLabels: o.targetLabels[domain], Seed: uint64(record.Started.Unix()), Pause: pace.pause,
+		Method: f.settings.Method, Base: f.base, Teacher: f.teacher, Source: buffers[f.settings.Source].Entries(), Target: buffers[domain].Entries(),
+		SourceLabels: f.sourceLabels, TargetLabels: f.labels.examples, Seed: uint64(record.Started.Unix()), Pause: pace.pause,
 	}
-	serving := f.current.Load()
+	// The state is read first, and stored last: if the two disagree, it is the older, and the candidate is overtaken.
+	from, serving := *f.state.Load(), f.current.Load()
 	defer runtime.KeepAlive(serving)
 	if serving != nil {
 		attempt.Serving = serving.joint
 	}
-	verdict, err := o.attempt(ctx, attempt, f.store, &record)
+	verdict, err := f.attempt(ctx, attempt, from, &record)
 	switch {
-	case ctx.Err() != nil && record.Promoted == "":
-		slog.Info("left a round unfinished", "domain", domain)
+	case ctx.Err() != nil && record.Promoted == "" || errors.Is(err, versions.ErrOvertaken):
+		slog.Info("left a round unfinished", "domain", domain, "cause", err)
+		f.catchUp(ctx)
 		return
 	case err != nil:
 		verdict = Verdict{Gate: failed, Reason: err.Error()}
@@ -66,29 +79,29 @@ func (o *Online) round(ctx context.Context, f *follower, buffers map[string]*buf
 	default:
 		slog.Warn("refused a candidate", "domain", domain, "gate", verdict.Gate, "reason", verdict.Reason)
 	}
-	o.metrics.round(domain, verdict.Gate).Inc()
-	record.Reason = verdict.Reason
-	for _, err := range []error{f.store.Record(record), f.store.Prune(o.settings.Keep)} {
-		if err != nil {
-			slog.Error("cannot update the adaptation state", "domain", domain, "cause", err)
-		}
+	f.metrics.round(domain, verdict.Gate).Inc()
+	record.Reason, f.unrecorded = verdict.Reason, versions.Round{}
+	if err := f.store.Record(ctx, record, f.settings.Keep); err != nil {
+		slog.Error("cannot update the adaptation state", "domain", domain, "cause", err)
+		f.unrecorded = record
 	}
+	f.catchUp(ctx)
 }
 
 // attempt publishes a candidate that passes. A fault in training must never take serving down with it.
-func (o *Online) attempt(ctx context.Context, attempt Attempt, store versions.Store, record *versions.Round) (verdict Verdict, err error) {
+func (f *follower) attempt(ctx context.Context, attempt Attempt, from versions.State, record *versions.Round) (verdict Verdict, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the trainer crashed, which is a bug in factmill: %v", cause)
 		}
 	}()
-	candidate, verdict, err := attempt.run(ctx, o.learn)
+	candidate, verdict, err := attempt.run(ctx, f.learn)
 	if candidate == nil {
 		return verdict, err
 	}
 	defer candidate.Close()
 	if verdict.Gate == Passed {
-		record.Promoted, err = store.Publish(func(dir, name string) error {
+		record.Promoted, err = f.store.Publish(ctx, from, verdict.Evidence, func(dir, name string) error {
 			candidate.Manifest.Version = name
 			return candidate.Save(dir)
 		})

@@ -18,13 +18,15 @@ type Adapt struct {
 	// Source is the domain that the model already knows, and Targets are those to adapt to.
 	Source  string   `yaml:"source"`
 	Targets []string `yaml:"targets"`
-	// Dir holds the buffers and the model versions. Replicas must share it.
+	// Teacher is a model folder, or "large". Empty means the large model for the default one, and none for any other.
+	Teacher string `yaml:"teacher"`
+	// Dir holds this replica's buffers, and its copies of the model versions.
 	Dir string `yaml:"dir"`
 	// Share is the part of a replica's compute that training may take.
 	Share float64 `yaml:"share"`
 	// Interval is the least time between two rounds of a domain.
 	Interval time.Duration `yaml:"interval"`
-	// Keep is how many versions of a domain stay on disk.
+	// Keep is how many versions of a domain are kept.
 	Keep int `yaml:"keep"`
 	// SourceLabels is a labelled file of the source, and TargetLabels has one for any target.
 	SourceLabels string            `yaml:"source_labels"`
@@ -48,10 +50,8 @@ type AdaptBuffer struct {
 type AdaptMethod struct {
 	Steps int `yaml:"steps"`
 	// Graph and Lambda are IrDA's.
-	Graph        string  `yaml:"graph"`
-	Lambda       float64 `yaml:"lambda"`
-	SelfTraining bool    `yaml:"self_training"`
-	MaskedWords  bool    `yaml:"masked_words"`
+	Graph  string  `yaml:"graph"`
+	Lambda float64 `yaml:"lambda"`
 }
 
 // Graphs are those that IrDA has.
@@ -61,7 +61,7 @@ func defaultAdapt() Adapt {
 	return Adapt{
 		Enabled: true, Source: "news", Targets: []string{"forum"}, Share: 0.1, Interval: 6 * time.Hour, Keep: 5,
 		Buffer: AdaptBuffer{Sentences: 20_000, Least: 2000, AuthorShare: 0.01, SiteShare: 0.5},
-		Method: AdaptMethod{Steps: 200, Graph: "chain", Lambda: 0.3, SelfTraining: true},
+		Method: AdaptMethod{Steps: 200, Graph: "chain", Lambda: 0.3},
 	}
 }
 

@@ -105,10 +105,11 @@ adapt:
   enabled: true
   source: news # domains, as the topics name them
   targets: [forum]
-  #dir: /var/lib/factmill/adapt # one folder for all replicas
+  #dir: /var/lib/factmill/adapt # this replica's buffers, and its copies of the versions
   share: 0.1 # of one replica's compute
   interval: 6h
-  #target_labels: {forum: /etc/factmill/forum-gate.txt} # 50 to 200 labelled sentences decide on promotions
+  #teacher: large # for a model of your own; the default model has it already
+  #target_labels: {forum: /etc/factmill/forum-labels.jsonl} # from `factmill review`: trained on, and deciding on promotions
 
 log:
   level: info # reloads

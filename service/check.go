@@ -40,7 +40,8 @@ func Check(ctx context.Context, cfg config.Config, open func() (Model, error)) i
 				report("watches", "the model gives their types; no webhook was called", alert.CheckTypes(cfg.Watches, schema))
 			}
 		}
-		if cfg.Adapt.Enabled && len(cfg.AdaptedDomains()) > 0 {
+		adapts := cfg.Adapt.Enabled && len(cfg.AdaptedDomains()) > 0
+		if adapts {
 			found, err := checkAdaptDir(cfg)
 			report("adaptation", found, err)
 		}
@@ -54,6 +55,10 @@ func Check(ctx context.Context, cfg config.Config, open func() (Model, error)) i
 		if report("search", found, err); err == nil {
 			found, err = sink.CheckIncidents(ctx)
 			report("incidents", found, err)
+			if adapts {
+				found, err = sink.Indices().Models().Check(ctx)
+				report("versions", found, err)
+			}
 			if len(cfg.Watches) > 0 {
 				found, err = sink.Indices().Alerts().Check(ctx)
 				report("alerts", found, err)

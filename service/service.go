@@ -238,6 +238,9 @@ func (s *Service) prepareSinks(ctx context.Context) error {
 		return err
 	}
 	s.merger().Prepare(ctx)
+	if s.job.Adapter != nil {
+		s.job.Adapter.CatchUp(ctx)
+	}
 	return nil
 }
 
@@ -247,5 +250,15 @@ func (s *Service) trainerHost(consumer *kafka.Consumer) *adapt.Host {
 		return nil
 	}
 	skips := func(doc *document.Document) bool { return s.skip.Load().drops(doc) }
-	return &adapt.Host{Cluster: s.cluster, Indices: s.indices.Indices(), Decode: s.read, Skips: skips, Lags: consumer.Lags}
+	decode := func(r kafka.Stored) (*document.Document, error) {
+		doc, err := s.read(r.Record)
+		if err != nil {
+			return nil, err
+		}
+		if doc.Position = r.Position(); !doc.Deleted && s.erasures.Covers(doc) {
+			return asDeletion(doc), nil
+		}
+		return doc, nil
+	}
+	return &adapt.Host{Cluster: s.cluster, Indices: s.indices.Indices(), Decode: decode, Skips: skips, Lags: consumer.Lags}
 }

@@ -97,6 +97,16 @@ func TestModelFoldersOfFormat1GiveWhatTheyGave(t *testing.T) {
 	}
 }
 
+func expectAdaptedAsReleased(t *testing.T, p *pipeline.Pipeline, store versions.Store, state versions.State) {
+	manifest, file, err := store.Load(t.Context(), state.Choices(store.Base)[0])
+	servertest.Must(t, err)
+	adapted, err := p.Base().Adapted(manifest, file)
+	servertest.Must(t, err)
+	defer adapted.Close()
+	expectAsReleased(t, "adapted", findings(t, adapted))
+}
+
+// No server is asked here, as none can be until the index of models exists.
 func TestAdaptationStateOfFormat1IsTakenUpWhole(t *testing.T) {
 	cfg, p := openFormat1(t)
 	online, err := adapt.Open(cfg, p)
@@ -104,16 +114,13 @@ func TestAdaptationStateOfFormat1IsTakenUpWhole(t *testing.T) {
 	if serving := online.For("forum"); serving == nil || serving.Version() != format1Version {
 		t.Fatalf("%v serves", serving)
 	}
-	store := versions.Open(cfg.Adapt.Dir, "forum", p.Base().Manifest)
-	if round := store.LastRound(); round.Promoted != format1Version || round.Started.IsZero() {
+	store := versions.Open(nil, cfg.Adapt.Dir, "forum", p.Base().Manifest)
+	state, err := store.Format1()
+	servertest.Must(t, err)
+	if round := state.LastRound(store.Base); round.Promoted != format1Version || round.Started.IsZero() {
 		t.Errorf("the last round is %+v", round)
 	}
-	version, err := store.Serving()
-	servertest.Must(t, err)
-	adapted, err := p.Base().LoadAdapted(version.Dir)
-	servertest.Must(t, err)
-	defer adapted.Close()
-	expectAsReleased(t, "adapted", findings(t, adapted))
+	expectAdaptedAsReleased(t, p, store, state)
 
 	b, err := buffer.Load(buffer.Path(cfg.Adapt.Dir, "forum"), buffer.StreamLimits(cfg.Adapt.Buffer))
 	servertest.Must(t, err)

@@ -46,7 +46,9 @@ type Entry struct {
 	Author  string    `json:"author,omitempty"`
 	Site    string    `json:"site,omitempty"`
 	Version time.Time `json:"version"`
-	Added   time.Time `json:"added"`
+	// Checksum is the document's, and is missing in the files of the first release.
+	Checksum string    `json:"checksum,omitempty"`
+	Added    time.Time `json:"added"`
 	// Priority decides which documents stay.
 	Priority float64 `json:"priority"`
 	// Sentences have a space between tokens.
@@ -100,7 +102,7 @@ func (b *Buffer) Offer(doc *document.Document) {
 		b.dropIf(func(e Entry) bool { return e.Topic == doc.Topic && cmp.Or(e.Key, e.ID) == cmp.Or(doc.Key, doc.ID) })
 		return
 	}
-	e := &Entry{Topic: doc.Topic, ID: doc.ID, Key: doc.Key, Author: doc.Author, Site: doc.Site, Version: doc.Version(), Added: time.Now(), Priority: priority(doc)}
+	e := &Entry{Topic: doc.Topic, ID: doc.ID, Key: doc.Key, Author: doc.Author, Site: doc.Site, Version: doc.Version(), Checksum: doc.Checksum, Added: time.Now(), Priority: priority(doc)}
 	if old := b.byID[identity{e.Topic, e.ID}]; old != nil {
 		if !doc.Deleted && e.Version.Before(old.Version) {
 			return

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"factmill/adapt"
+	"factmill/adapt/versions"
 	"factmill/ingest/files"
 )
 
@@ -24,8 +25,9 @@ func newAdaptCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "adapt FILE… --out DIR",
 		Short: "Adapt the model to the unlabelled text in files",
-		Long: `Adapts the shipped model, or --model, to the documents in files, as the service
-does for a target domain. It needs no other data. A model that fails a gate is not written.`,
+		Long: `The large model, or --teacher, teaches the default model, or --model, on the documents in
+files, as the service does for a target domain. It needs no other data. A model that
+cannot be shown better, or fails another gate, is not written.`,
 		Example: "  factmill adapt posts.jsonl --out forum-model\n  factmill extract --model forum-model posts.jsonl",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if len(paths) == 0 {
@@ -37,12 +39,13 @@ does for a target domain. It needs no other data. A model that fails a gate is n
 	addSourceFlags(cmd)
 	addModelFlags(cmd)
 	addThreadsFlag(cmd, &flags.threads)
+	addSettingFlag(cmd, "teacher", "adapt.teacher", "learn from the model in `DIR`, or \"large\"")
 	addSettingFlag(cmd, "steps", "adapt.method.steps", "train for `N` steps")
 	addSettingFlag(cmd, "graph", "adapt.method.graph", "use this `GRAPH` for IrDA: chain, full, pair-task, pair-dom or none")
 	cmd.Flags().StringVar(&flags.out, "out", "", "write the model to `DIR`")
 	cmd.Flags().StringVar(&flags.version, "name", "", "the model `VERSION` that rows will show (default: from the weights' hash)")
 	cmd.Flags().StringArrayVar(&flags.source, "source", nil, "keep the model right on the documents in `FILE` (default: bundled sentences)")
-	cmd.Flags().StringVar(&flags.labels, "labels", "", "let the labelled target sentences in `FILE` be the deciding gate")
+	cmd.Flags().StringVar(&flags.labels, "labels", "", "train on most of the labelled target sentences in `FILE`, and let the rest decide")
 	cmd.Flags().Uint64Var(&flags.seed, "seed", 1, "seed for batches and dropout")
 	cmd.Flags().BoolVar(&flags.force, "force", false, "write the model even if it fails a gate")
 	cobra.CheckErr(cmd.MarkFlagRequired("out"))
@@ -64,6 +67,10 @@ func (a *app) adapt(cmd *cobra.Command, paths []string, flags adaptFlags) error 
 		return err
 	}
 	defer attempt.Base.Close()
+	a.config.Model.Thresholds = nil // The folder keeps the model's own, so the teacher is compared by its own too.
+	if attempt.Teacher, err = adapt.ChooseTeacher(a.config, attempt.Base); err != nil {
+		return err
+	}
 	if attempt.SourceLabels, err = adapt.ReadLabels(a.config.Adapt.SourceLabels, attempt.Base); err != nil {
 		return err
 	}
@@ -86,7 +93,8 @@ func (a *app) adapt(cmd *cobra.Command, paths []string, flags adaptFlags) error 
 	if err := model.Save(flags.out); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(cmd.ErrOrStderr(), "gates: %s: %s\nwrote the model: use it with --model %s\n", verdict.Gate, verdict.Reason, flags.out)
+	_, err = fmt.Fprintf(cmd.ErrOrStderr(), "gates: %s: %s\n%swrote the model: use it with --model %s\n",
+		verdict.Gate, verdict.Reason, versions.DescribeChanges(verdict.Changes), flags.out)
 	return err
 }
 

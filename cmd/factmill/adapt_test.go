@@ -1,10 +1,12 @@
 package main
 
 import (
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"factmill/adapt/adapttest"
 	"factmill/training/sentences"
 )
 
@@ -18,10 +20,14 @@ func TestAdaptNeedsOnlyTextAndWritesAModelThatServes(t *testing.T) {
 		t.Fatal(err)
 	}
 	var text strings.Builder
-	for _, sentence := range sentences[:100] {
+	for _, sentence := range sentences[:400] {
 		text.WriteString(strings.Join(sentence.Words, " ") + " ")
 	}
-	outputOf(t, text.String(), "adapt", "-", "--out", out, "--name", "mine", "--steps", "2")
+	pupil, teacher := adapttest.PupilAndTeacher(t)
+	if _, _, err := invoke(t, text.String(), "adapt", "-", "--model", pupil, "--out", out); err == nil || !strings.Contains(err.Error(), "nothing to learn from") {
+		t.Errorf("a user's own model without a teacher gave %v", err)
+	}
+	outputOf(t, text.String(), "adapt", "-", "--model", pupil, "--teacher", teacher, "--out", out, "--name", "mine", "--steps", fmt.Sprint(adapttest.Steps))
 	lines, _ := extractedLines(t, outputOf(t, "Police arrested Ana Silva.", "extract", "--model", out))
 	if len(lines) != 1 || lines[0].Model != "mine" || len(lines[0].Events) != 1 {
 		t.Errorf("got %+v", lines)

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -58,8 +59,8 @@ func (a *app) setUpIndices(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	// It is made even without watches, so that the first one needs no further privilege.
-	if err := indices.Alerts().Ensure(ctx); err != nil {
+	// These are made even if nothing uses them yet, so that the first watch or version needs no further privilege.
+	if err := errors.Join(indices.Alerts().Ensure(ctx), indices.Models().Ensure(ctx)); err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(out, "Generation %s of %s-documents, -entities, -relations, -events and -incidents is ready.\n", generation, a.config.Search.Prefix)

@@ -109,6 +109,8 @@ func (a *assignment) serve(ctx context.Context, stop context.CancelCauseFunc, ou
 	for p, offset := range a.committed {
 		if own, given := from[p]; given {
 			offset = own
+		} else if options := a.consumer.options; options.Lead != nil && !options.Latest {
+			offset = unknown
 		}
 		workers.Go(func() { a.read(ctx, p, offset, out) })
 	}

@@ -28,9 +28,12 @@ type Options struct {
 	// has committed every record that the topics held when Run began.
 	UntilEnd bool
 	// Lead, if set, gives all partitions to one member, and is called there whenever it gets
-	// them. from overrides the group's offsets. term runs until its context ends, when the partitions may move.
+	// them. from overrides the group's offsets, and a partition that it lacks is read from its oldest record, unless Latest.
+	// term runs until its context ends, when the partitions may move.
 	// After an error the member leaves the group, so that another leads, and Run returns ErrCannotLead.
 	Lead func() (from map[Partition]int64, term func(context.Context), err error)
+	// Sample, if set, lets the consumer skip records in order to bound its work.
+	Sample Sample
 	// Metrics may be nil.
 	Metrics prometheus.Registerer
 }
@@ -60,6 +63,7 @@ type Consumer struct {
 	metrics metrics
 	// starts has the places that Since or Latest chose, and ends those of UntilEnd.
 	starts, ends offsets
+	allowances   map[string]*allowance
 
 	failures Failures
 	// absent reports the topics that were deleted under us.
@@ -70,7 +74,7 @@ type Consumer struct {
 
 // Consumer returns a member that has not joined yet.
 func (c *Cluster) Consumer(options Options) *Consumer {
-	consumer := &Consumer{cluster: c, options: options}
+	consumer := &Consumer{cluster: c, options: options, allowances: options.Sample.allowances(options.Topics)}
 	consumer.metrics = newMetrics(options.Metrics, consumer)
 	return consumer
 }

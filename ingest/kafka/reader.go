@@ -43,12 +43,12 @@ func (a *assignment) read(ctx context.Context, p Partition, offset int64, out ch
 // send returns the offset to go on from, also after an error.
 func (a *assignment) send(ctx context.Context, t *tracker, fetched page, out chan<- *Message) (next int64, err error) {
 	t.setHighWater(fetched.highWater)
-	next, arrived := fetched.first, time.Now()
+	next, arrived, cost := fetched.first, time.Now(), 0
 	for _, b := range fetched.batches {
 		t.reach(next)
 		err := a.inTurn(ctx, b, func() error {
 			return fetched.eachIn(b, func(r Stored) error {
-				next = r.Offset + 1
+				next, cost = r.Offset+1, cost+len(r.Key)+r.Size()+recordCost
 				return a.sendRecord(ctx, t, r, arrived, out)
 			})
 		})
@@ -56,8 +56,11 @@ func (a *assignment) send(ctx context.Context, t *tracker, fetched page, out cha
 			return next, fmt.Errorf("cannot read %s from offset %d: %w", fetched.partition, next, err)
 		}
 	}
-	t.reach(fetched.next)
-	return fetched.next, nil
+	if next = fetched.next; a.consumer.allowances[fetched.partition.Topic].spend(ctx, cost) {
+		next = max(next, fetched.highWater)
+	}
+	t.reach(next)
+	return next, nil
 }
 
 // inTurn waits for one of the unpackers if a batch is compressed.
@@ -116,6 +119,9 @@ func (c *Consumer) relocate(ctx context.Context, p Partition, offset int64) (pag
 	starts, err := c.cluster.listOffsets(ctx, logStart, p)
 	if err != nil {
 		return page{}, err
+	}
+	if c.options.Sample != (Sample{}) {
+		return page{next: starts[p]}, nil // It never meant to read every record.
 	}
 	if lost := starts[p] - offset; lost > 0 {
 		slog.Error("Kafka deleted records before they were read; raise the topic's retention or add replicas",

@@ -1,7 +1,6 @@
 package joint
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -24,14 +23,10 @@ func (m *Model) Copy(learns bool) (*Model, error) {
 	})
 }
 
-// LoadAdapted opens a folder that holds an adapted copy of m, and shares with m what Copy does.
-func (m *Model) LoadAdapted(dir string) (*Model, error) {
-	manifest, file, err := weights.Read(dir)
-	if err != nil {
-		return nil, err
-	}
+// Adapted builds a stored, adapted copy of m, and shares with m what Copy does.
+func (m *Model) Adapted(manifest weights.Manifest, file *weights.File) (*Model, error) {
 	if manifest.AdaptedFrom != m.Manifest.SHA256 {
-		return nil, fmt.Errorf("%s was not adapted from model %s", dir, m.Manifest.Version)
+		return nil, fmt.Errorf("model %s was not adapted from model %s", manifest.Version, m.Manifest.Version)
 	}
 	manifest.Confidence = m.Manifest.Confidence // with the thresholds that are configured now
 	return m.derive(manifest, false, nn.FileSource(file, strings.Clone))
@@ -47,18 +42,4 @@ func (m *Model) derive(manifest weights.Manifest, learns bool, source nn.Source)
 		}
 	}
 	return assemble(manifest, m.Device, params, &encoder.Checkpoint{Config: m.encoder.Config, Tokenizer: m.encoder.Tokenizer})
-}
-
-// MoveToward moves a copy's own weights by a share of the way to those of a model of the same shape.
-func (m *Model) MoveToward(other *Model, share float64) error {
-	if len(m.Params.All) != len(other.Params.All) {
-		return errors.New("the two models differ in shape")
-	}
-	return tensor.Infer(m.Device, func() {
-		for i, param := range m.Params.All {
-			if !param.Shared {
-				param.Value.MoveToward(other.Params.All[i].Value, share)
-			}
-		}
-	})
 }

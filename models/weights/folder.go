@@ -18,9 +18,10 @@ import (
 //go:embed base
 var shipped embed.FS
 
+// The files of a model folder.
 const (
-	manifestFile = "manifest.json"
-	tensorFile   = "model.safetensors"
+	ManifestFile = "manifest.json"
+	TensorFile   = "model.safetensors"
 )
 
 // Large names the larger shipped model wherever a folder is asked for. The empty name is the default one.
@@ -31,7 +32,7 @@ func IsShipped(dir string) bool {
 	if dir != Large {
 		return dir == ""
 	}
-	_, err := os.Stat(filepath.Join(dir, manifestFile))
+	_, err := os.Stat(filepath.Join(dir, ManifestFile))
 	return err != nil
 }
 
@@ -52,12 +53,12 @@ func ReadManifest(dir string) (Manifest, error) { return readManifest(shipped, d
 
 func readManifest(shipped fs.FS, dir string) (Manifest, error) {
 	var manifest Manifest
-	text, err := read(shipped, dir, manifestFile)
+	text, err := read(shipped, dir, ManifestFile)
 	if err != nil {
 		return manifest, err
 	}
 	if err := json.Unmarshal(text, &manifest); err != nil {
-		return manifest, fmt.Errorf("%s: %w", filepath.Join(dir, manifestFile), err)
+		return manifest, fmt.Errorf("%s: %w", filepath.Join(dir, ManifestFile), err)
 	}
 	if manifest.Format != Format {
 		return manifest, fmt.Errorf("model %s has format %d, and this factmill reads format %d: upgrade factmill", dir, manifest.Format, Format)
@@ -74,12 +75,12 @@ func ReadOr(shipped fs.FS, dir string) (Manifest, *File, error) {
 	if err != nil {
 		return manifest, nil, err
 	}
-	data, err := read(shipped, dir, tensorFile)
+	data, err := read(shipped, dir, TensorFile)
 	if err != nil {
 		return manifest, nil, err
 	}
 	if hash(data) != manifest.SHA256 {
-		return manifest, nil, fmt.Errorf("%s is damaged: its hash is not the one in %s; copy the folder again", filepath.Join(dir, tensorFile), manifestFile)
+		return manifest, nil, fmt.Errorf("%s is damaged: its hash is not the one in %s; copy the folder again", filepath.Join(dir, TensorFile), ManifestFile)
 	}
 	file, err := OpenFile(bytes.NewReader(data), int64(len(data)))
 	return manifest, file, err
@@ -98,7 +99,7 @@ func Write(dir string, manifest Manifest, arrays map[string]Array) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	if err := renameio.WriteFile(filepath.Join(dir, tensorFile), data, 0o644); err != nil {
+	if err := renameio.WriteFile(filepath.Join(dir, TensorFile), data, 0o644); err != nil {
 		return err
 	}
 	return WriteManifest(dir, manifest)
@@ -110,7 +111,7 @@ func WriteManifest(dir string, manifest Manifest) error {
 	if err != nil {
 		return err
 	}
-	return renameio.WriteFile(filepath.Join(dir, manifestFile), append(text, '\n'), 0o644)
+	return renameio.WriteFile(filepath.Join(dir, ManifestFile), append(text, '\n'), 0o644)
 }
 
 func hash(data []byte) string {

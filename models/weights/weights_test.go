@@ -13,9 +13,9 @@ var arrays = map[string]Array{"a": {"F32", []int{1, 2}, []byte("12345678")}, "b"
 
 func TestAFolderReadsBackOrSaysWhyNot(t *testing.T) {
 	for name, c := range map[string]struct{ file, old, new, want string }{
-		"whole":        {manifestFile, "", "", ""},
-		"damaged":      {tensorFile, "xy", "xz", "is damaged"},
-		"later format": {manifestFile, `"format": 1`, `"format": 2`, "upgrade factmill"},
+		"whole":        {ManifestFile, "", "", ""},
+		"damaged":      {TensorFile, "xy", "xz", "is damaged"},
+		"later format": {ManifestFile, `"format": 1`, `"format": 2`, "upgrade factmill"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			dir := t.TempDir()

@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"net/http"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/elastic/go-elasticsearch/v8/esapi"
@@ -17,9 +15,6 @@ import (
 )
 
 const alertsFormat = 1
-
-// ErrConflict says that another replica has changed a row since it was read.
-var ErrConflict = errors.New("the row has changed")
 
 // AlertState is what one watch has told of one incident, and has yet to. It holds no word of any document.
 type AlertState struct {
@@ -65,72 +60,17 @@ var alertFields = fields{
 }
 
 // Alerts is the index of AlertStates. It belongs to no generation, since a receiver remembers across them.
-type Alerts struct {
-	x      *Indices
-	exists atomic.Bool
-}
+type Alerts struct{ *standalone }
 
 // Alerts does not contact the server. Its methods give up on one that stays in trouble.
-func (x *Indices) Alerts() *Alerts {
-	own := x.retryingFor(briefly)
-	own.client.health = &health{} // Its troubles are not the sink's.
-	return &Alerts{x: own}
-}
-
-func (a *Alerts) alias() string { return a.x.search.Prefix + "-alerts" }
-
-func (a *Alerts) index() string { return a.alias() + ".1" }
-
-// found reports whether the index is there.
-func (a *Alerts) found(ctx context.Context) (bool, error) {
-	var reply map[string]struct{ Mappings mapping }
-	err := a.x.client.once(ctx, esapi.IndicesGetMappingRequest{Index: []string{a.alias()}}, &reply)
-	if refused(err).status == http.StatusNotFound {
-		return false, nil
-	}
-	for index, m := range reply {
-		if m.Mappings.Meta.Format != alertsFormat {
-			return true, fmt.Errorf("index %s has format %d, and this factmill writes format %d", index, m.Mappings.Meta.Format, alertsFormat)
-		}
-	}
-	return err == nil, err
-}
-
-func (a *Alerts) explain(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("creating the index %s, which takes the manage privilege on it once (`factmill setup` does it too): %w", a.index(), err)
-}
-
-// Ensure creates the index if it is missing. After one success it costs nothing, until a request fails.
-func (a *Alerts) Ensure(ctx context.Context) error {
-	if a.exists.Load() {
-		return nil
-	}
-	found, err := a.found(ctx)
-	if err == nil && !found {
-		m := mapping{Dynamic: "strict", Properties: alertFields}
-		m.Meta.Format = alertsFormat
-		err = a.x.define(ctx, documents, func(definition object) esapi.Request {
-			definition["mappings"], definition["aliases"] = m, object{a.alias(): object{}}
-			return esapi.IndicesCreateRequest{Index: a.index(), Body: body(definition)}
-		})
-		if refused(err).kind == "resource_already_exists_exception" {
-			err = nil
-		}
-		err = a.explain(err)
-	}
-	a.exists.Store(err == nil)
-	return err
-}
+func (x *Indices) Alerts() *Alerts { return &Alerts{x.standalone("alerts", alertsFormat, alertFields)} }
 
 // Check tests the permission to read and write, changes nothing, and says what it found.
 func (a *Alerts) Check(ctx context.Context) (string, error) {
 	if found, err := a.found(ctx); err != nil {
 		return "", err
 	} else if !found {
-		return fmt.Sprintf("index %s will be created by `factmill setup` or `run`", a.alias()), a.explain(a.x.checkCreate(ctx, a.index()))
+		return a.checkCreation(ctx)
 	}
 	if _, err := a.Read(ctx, probeID, probeID); err != nil {
 		return "", err
@@ -139,17 +79,6 @@ func (a *Alerts) Check(ctx context.Context) (string, error) {
 		return "", err
 	}
 	return fmt.Sprintf("index %s takes writes", a.alias()), nil
-}
-
-func (a *Alerts) failed(err error) error {
-	switch {
-	case err == nil:
-		return nil
-	case refused(err).status == http.StatusConflict:
-		return ErrConflict
-	}
-	a.exists.Store(false)
-	return fmt.Errorf("index %s: %w", a.alias(), err)
 }
 
 // Read returns a watch's state for each incident, stored or not. It sees every write.

@@ -2,7 +2,6 @@ package elastic
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -78,46 +77,6 @@ func (x *Indices) Find(ctx context.Context, s selection.Selection, found func(Ma
 // once for each. No version from before this moment can bring one back.
 func (x *Indices) Erase(ctx context.Context, s selection.Selection, erased func(Match)) error {
 	return x.visit(ctx, s, true, erased)
-}
-
-// Name is a document's topic and ID.
-type Name struct{ Topic, ID string }
-
-// Erased returns which of some documents, at the given versions, have been
-// deleted. Of documents that share an ID, one that was deleted counts for all.
-func (x *Indices) Erased(ctx context.Context, versions map[Name]time.Time) (map[Name]bool, error) {
-	if len(versions) == 0 {
-		return nil, nil
-	}
-	g, err := x.target(ctx)
-	if err != nil {
-		return nil, err
-	}
-	names, erased := map[string]Name{}, map[Name]bool{}
-	for name := range versions {
-		names[nameID(name.Topic, name.ID)] = name
-	}
-	if err := x.client.refresh(ctx, g.writeAlias(documents)); err != nil {
-		return nil, err
-	}
-	for ids := range slices.Chunk(slices.Collect(maps.Keys(names)), pageSize) {
-		query := allOf(term("sync.state", deleted), anyOf(terms("document", ids), knownAs(ids)))
-		err := x.client.page(ctx, g.writeAlias(documents), query, storedFields, func(hits []hit) error {
-			rows, err := g.storedOfAll(hits)
-			for _, row := range rows {
-				for _, id := range append(row.Earlier, row.id, row.Name, row.Shown) {
-					if name, asked := names[id]; asked && max(row.Version, row.Order.Erased) >= micros(versions[name]) {
-						erased[name] = true
-					}
-				}
-			}
-			return err
-		})
-		if err != nil {
-			return erased, err
-		}
-	}
-	return erased, nil
 }
 
 // knownAs finds the rows of the documents that have, or had, one of some ids.

@@ -57,7 +57,7 @@ func orderOf(d *document.Document) order {
 	}
 	// A database may well write one row twice in an instant, and its log sends no late copies.
 	if d.Changed.IsZero() && (d.Checksum != "" || d.Deleted) {
-		o.Fingerprint = document.Hash(d.Checksum, d.Version().String())[:16]
+		o.Fingerprint = fingerprint(d.Checksum, d.Version())
 	}
 	return o
 }
