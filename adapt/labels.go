@@ -40,17 +40,9 @@ func ReadLabels(path string, model *joint.Model) ([]labelled.Example, error) {
 	return slices.DeleteFunc(examples, func(e labelled.Example) bool { return !e.HasFacts() }), nil
 }
 
-// splitLabels goes by a hash of the words, so a sentence stays on its side however the file grows.
-// heldOut is empty if it would be too small to decide.
+// splitLabels leaves heldOut empty if it would be too small to decide. Those sentences still wait for the file to grow.
 func splitLabels(all []labelled.Example) (training, heldOut []labelled.Example) {
-	for _, example := range all {
-		if sha256.Sum256([]byte(corpus.TextKey(example.Words)))[0]%labelsHeldOut != 0 {
-			training = append(training, example)
-		} else if len(heldOut) < mostHeldOut {
-			heldOut = append(heldOut, example)
-		}
-	}
-	if len(heldOut) < leastLabels {
+	if training, heldOut = splitBy(all, labelsHeldOut, wordsKey); len(heldOut) < leastLabels {
 		return training, nil
 	}
 	return training, heldOut

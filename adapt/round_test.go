@@ -9,6 +9,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -123,14 +124,14 @@ func entriesOf(examples []labelled.Example) (entries []buffer.Entry) {
 	return entries
 }
 
-func bundled() []labelled.Example {
+var bundled = sync.OnceValue(func() []labelled.Example {
 	all, _, err := sentences.Read()
 	check(err)
 	for i := range all {
 		all[i].Document = ""
 	}
 	return all
-}
+})
 
 // pupilConfig has a base that misses entities, and a teacher that does not.
 func pupilConfig(t *testing.T) (config.Config, *joint.Model) {
@@ -260,7 +261,7 @@ func TestHeldOutTextStaysHeldOutAsTheBufferFills(t *testing.T) {
 	trained := map[string]bool{}
 	for _, size := range []int{400, 2000, 3000, 6000} {
 		training, heldOut := holdOut(all[:size])
-		if len(training)+len(heldOut) != size || len(heldOut) < 100 || len(heldOut) > min(mostHeldOut, size/4) {
+		if len(training) < size*2/3 || len(heldOut) < min(size/5, 200) || len(heldOut) > mostHeldOut {
 			t.Errorf("%d of %d sentences are held out", len(heldOut), size)
 		}
 		for _, example := range training {

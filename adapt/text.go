@@ -1,21 +1,19 @@
 package adapt
 
 import (
-	"cmp"
+	"crypto/sha256"
 	"hash/maphash"
 	"slices"
 	"strings"
 
 	"factmill/adapt/buffer"
-	"factmill/document"
 	"factmill/models/labelled"
-	"factmill/sinks/elastic"
 	"factmill/training/corpus"
 )
 
 const (
-	// An eighth of the text is kept from training for the gates: at least leastHeldOut sentences, if that is under a quarter, and at most mostHeldOut.
-	heldOutEvery, leastHeldOut, mostHeldOut = 8, 200, 600
+	// One part in heldOutEvery of the text is kept from training, and twice that of fewer than littleText sentences. The gates read up to mostHeldOut.
+	heldOutEvery, littleText, mostHeldOut = 8, 1600, 600
 	// leastDocuments is how many it takes to hold whole ones out.
 	leastDocuments = 32
 )
@@ -23,7 +21,7 @@ const (
 // examplesOf gives each sentence its document's hash.
 func examplesOf(entries []buffer.Entry) (all []labelled.Example) {
 	for _, entry := range entries {
-		name := elastic.Name{Topic: entry.Topic, ID: entry.ID}.Hash()
+		name := nameOf(entry).Hash()
 		for _, example := range entry.Examples() {
 			example.Document = name
 			all = append(all, example)
@@ -35,24 +33,32 @@ func examplesOf(entries []buffer.Entry) (all []labelled.Example) {
 // holdOut goes by a hash of the document, so that the gates see no neighbour of a training sentence, and none
 // that an earlier round trained on. Few or long documents are split themselves.
 func holdOut(all []labelled.Example) (training, heldOut []labelled.Example) {
-	count := min(max(len(all)/heldOutEvery, min(len(all)/4, leastHeldOut)), mostHeldOut)
+	every := byte(heldOutEvery)
+	if len(all) < littleText {
+		every /= 2
+	}
 	documents := map[string]bool{}
 	for _, example := range all {
 		documents[example.Document] = true
 	}
 	whole := len(documents) >= leastDocuments && len(all)/len(documents) <= mostHeldOut/heldOutEvery
-	keys, order := make([]string, len(all)), make([]int, len(all))
-	for i, example := range all {
-		if keys[i], order[i] = example.Document, i; !whole {
-			keys[i] = document.Hash(corpus.TextKey(example.Words))
+	return splitBy(all, every, func(e labelled.Example) string {
+		if whole {
+			return e.Document
 		}
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(keys[a], keys[b]) })
-	for rank, i := range order {
-		if rank < count || count > 0 && keys[i] == keys[order[count-1]] && rank < mostHeldOut {
-			heldOut = append(heldOut, all[i])
-		} else {
-			training = append(training, all[i])
+		return wordsKey(e)
+	})
+}
+
+func wordsKey(e labelled.Example) string { return corpus.TextKey(e.Words) }
+
+// splitBy holds one in so many keys out of training. An example stays on its side whatever others come and go.
+func splitBy(all []labelled.Example, every byte, key func(labelled.Example) string) (training, heldOut []labelled.Example) {
+	for _, example := range all {
+		if sha256.Sum256([]byte(key(example)))[0]%every != 0 {
+			training = append(training, example)
+		} else if len(heldOut) < mostHeldOut {
+			heldOut = append(heldOut, example)
 		}
 	}
 	return training, heldOut
@@ -84,7 +90,7 @@ func varied(all []labelled.Example) (kept []labelled.Example) {
 func without(all, others []labelled.Example) []labelled.Example {
 	known := map[string]bool{}
 	for _, example := range others {
-		known[corpus.TextKey(example.Words)] = true
+		known[wordsKey(example)] = true
 	}
-	return slices.DeleteFunc(all, func(e labelled.Example) bool { return known[corpus.TextKey(e.Words)] })
+	return slices.DeleteFunc(all, func(e labelled.Example) bool { return known[wordsKey(e)] })
 }
