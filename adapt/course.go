@@ -13,7 +13,7 @@ import (
 	"factmill/training/score"
 )
 
-var (
+const (
 	// lessonPieces is the padded size of a lesson.
 	lessonPieces = 400
 	// maxLessons bounds a round's memory, at about 0.4 MB each. A longer round repeats them.

@@ -15,15 +15,13 @@ import (
 	"factmill/training/train"
 )
 
-var (
+const (
 	// sourcePieces and labelPieces are the sizes of those parts of a step.
 	sourcePieces, labelPieces = 200, 200
 	encoderRate, headRate     = 1e-4, 3e-4
 	warmUpShare               = 0.1
-	sourceWeight, labelWeight = 1.0, 1.0
 	// bridgeWords is how many words the map between the two models' vectors is fitted to.
-	bridgeWords                     = 4000
-	lessonWeight, noisy, zeroBridge = 1.0, false, false
+	bridgeWords = 4000
 )
 
 // round is one run of training. Each step has source text, so as not to forget it, and a lesson, or labels, or both.
@@ -102,9 +100,6 @@ func (l *learner) fitBridge(ctx context.Context, helpers *nn.Params) (err error)
 	if len(l.course.lessons) == 0 {
 		return nil
 	}
-	if zeroBridge {
-		return tensor.Infer(l.base.Device, func() { l.toTeacher = nn.ZeroLinear(helpers, "b", l.base.Hidden(), da4jie.LessonWidth) })
-	}
 	var bridge da4jie.Bridge
 	for left := len(l.course.lessons); left > 0 && bridge.Words() < bridgeWords; left-- {
 		next := l.nextLesson()
@@ -135,26 +130,20 @@ func (l *learner) loss(done float64) (loss tensor.Tensor) {
 		if source = l.student.Read(batch); slices.ContainsFunc(batch, labelled.Example.HasFacts) {
 			loss = source.Loss(batch)
 		} else {
-			loss = source.Rehearse(l.base.Read(batch), nil).Scale(sourceWeight)
+			loss = source.Rehearse(l.base.Read(batch), nil)
 		}
 	})
 	if len(l.labels) > 0 {
 		batch := l.recased(l.labelBatches.Draw(labelPieces, l.random))
 		target = l.student.Read(batch)
-		loss = loss.Add(target.Loss(batch).Scale(labelWeight))
+		loss = loss.Add(target.Loss(batch))
 	}
-	if len(l.course.lessons) > 0 && lessonWeight > 0 {
+	if len(l.course.lessons) > 0 {
 		next := l.nextLesson()
-		learn := func() {
+		tensor.WithoutDropout(func() {
 			target = l.student.Read(next.text)
-			loss = loss.Add(target.Learn(next.Lesson, l.course.chains, l.toTeacher).Scale(lessonWeight))
-		}
-		if noisy {
-			next.text = l.recased(slices.Clone(next.text))
-			learn()
-		} else {
-			tensor.WithoutDropout(learn)
-		}
+			loss = loss.Add(target.Learn(next.Lesson, l.course.chains, l.toTeacher))
+		})
 	}
 	return loss.Add(l.adversary.Loss(source, target, done))
 }
