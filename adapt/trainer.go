@@ -11,6 +11,7 @@ import (
 	"factmill/adapt/buffer"
 	"factmill/adapt/versions"
 	"factmill/internal/channels"
+	"factmill/models/tensor"
 )
 
 // freshShare of a buffer must be new since the last round, or the next would only repeat it.
@@ -62,6 +63,7 @@ func (f *follower) round(ctx context.Context, buffers map[string]*buffer.Buffer,
 	// The state is read first, and stored last: if the two disagree, it is the older, and the candidate is overtaken.
 	from, serving := *f.state.Load(), f.current.Load()
 	defer runtime.KeepAlive(serving)
+	defer tensor.Trim() // The next round is hours away.
 	if serving != nil {
 		attempt.Serving = serving.joint
 	}
