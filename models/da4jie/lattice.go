@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"factmill/document"
 	"factmill/models/nn"
 )
@@ -23,12 +25,15 @@ type chain struct {
 	tags int
 	// score and weight, its exponential, are indexed [from*tags+to].
 	score, weight []float64
+	// Any tag may lead to outside or to a begin tag, which are the openers, but only two lead to an inside tag.
+	// So the sums take weight's columns of the openers, as intoOpener[opener][from] and toOpeners[from][opener].
+	intoOpener, toOpeners []float64
 	// spread is how far apart the scores of the possible transitions lie.
 	spread float64
 }
 
 func newChain(transitions []float32, tags int) chain {
-	c := chain{tags, make([]float64, tags*tags), make([]float64, tags*tags), float64(slices.Max(transitions) - slices.Min(transitions))}
+	c := chain{tags: tags, score: make([]float64, tags*tags), weight: make([]float64, tags*tags), spread: float64(slices.Max(transitions) - slices.Min(transitions))}
 	for i, score := range transitions {
 		c.score[i] = float64(score)
 		if from, to := i/tags, i%tags; isInside(to) && from != to && from != to-1 {
@@ -36,15 +41,25 @@ func newChain(transitions []float32, tags int) chain {
 		}
 		c.weight[i] = math.Exp(c.score[i])
 	}
+	c.intoOpener, c.toOpeners = make([]float64, c.openers()*tags), make([]float64, c.openers()*tags)
+	for from := range tags {
+		for k := range c.openers() {
+			weight := c.weight[from*tags+opener(k)]
+			c.intoOpener[k*tags+from], c.toOpeners[from*c.openers()+k] = weight, weight
+		}
+	}
 	return c
 }
+
+func (c chain) openers() int { return 1 + c.tags/2 }
+func opener(k int) int       { return max(outside, begin(k-1)) }
 
 func row[T any](table []T, index, width int) []T { return table[index*width : (index+1)*width] }
 
 // bestSpans returns the spans of the best tagging, after taking lean off each outside score.
 func (c chain) bestSpans(emissions []float32, lean float64) []document.Words {
 	words := len(emissions) / c.tags
-	from, ahead := make([]int, len(emissions)), make([]int, c.tags)
+	from, ahead := make([]int32, len(emissions)), make([]int, c.tags)
 	best, next := slices.Repeat([]float64{math.Inf(-1)}, c.tags), make([]float64, c.tags)
 	best[outside] = 0
 	for word := range words {
@@ -63,7 +78,7 @@ func (c chain) bestSpans(emissions []float32, lean float64) []document.Words {
 			}
 			for _, previous := range before {
 				if score := best[previous] + c.score[previous*c.tags+to]; score > next[to] {
-					next[to], from[word*c.tags+to] = score, previous
+					next[to], from[word*c.tags+to] = score, int32(previous)
 				}
 			}
 			next[to] += float64(emissions[word*c.tags+to])
@@ -79,7 +94,7 @@ func (c chain) bestSpans(emissions []float32, lean float64) []document.Words {
 			}
 			end = word
 		}
-		tag = from[word*c.tags+tag]
+		tag = int(from[word*c.tags+tag])
 	}
 	slices.Reverse(spans)
 	return spans
@@ -101,13 +116,7 @@ func (c chain) sum(emissions []float32, allowed []float64) lattice {
 	for word := range l.words {
 		scores, potential, forward := row(emissions, word, c.tags), row(l.potential, word, c.tags), row(l.forward, word, c.tags)
 		top := float64(slices.Max(scores))
-		for from, mass := range l.before(word) {
-			if mass > 0 {
-				for to, weight := range row(c.weight, from, c.tags) {
-					forward[to] += mass * weight
-				}
-			}
-		}
+		c.stepForward(l.before(word), forward)
 		total := 0.0
 		for tag, score := range scores {
 			potential[tag] = math.Exp(float64(score) - top)
@@ -123,26 +132,42 @@ func (c chain) sum(emissions []float32, allowed []float64) lattice {
 		l.logPartition += top + math.Log(total)
 	}
 	copy(row(l.backward, l.words-1, c.tags), slices.Repeat([]float64{1}, c.tags))
-	onward := make([]float64, c.tags)
+	onward, opening := make([]float64, c.tags), make([]float64, c.openers())
 	for word := l.words - 1; word > 0; word-- {
 		l.onward(word, onward)
-		for from := range c.tags {
-			total := 0.0
-			for to, weight := range row(c.weight, from, c.tags) {
-				total += weight * onward[to]
-			}
-			l.backward[(word-1)*c.tags+from] = total
-		}
+		c.stepBackward(onward, opening, row(l.backward, word-1, c.tags))
 	}
 	return l
 }
 
-var sentenceStart = []float64{outside: 1}
+func (c chain) stepForward(before, after []float64) {
+	for k := range c.openers() {
+		after[opener(k)] = floats.Dot(row(c.intoOpener, k, c.tags), before)
+	}
+	for to := inside(0); to < c.tags; to += 2 {
+		after[to] = before[to-1]*c.weight[(to-1)*c.tags+to] + before[to]*c.weight[to*c.tags+to]
+	}
+}
+
+// stepBackward uses opening as room for the openers' part of after.
+func (c chain) stepBackward(after, opening, before []float64) {
+	for k := range opening {
+		opening[k] = after[opener(k)]
+	}
+	for from := range before {
+		before[from] = floats.Dot(row(c.toOpeners, from, len(opening)), opening)
+		if to := inside(classOf(from)); from != outside {
+			before[from] += c.weight[from*c.tags+to] * after[to]
+		}
+	}
+}
 
 // before returns the forward mass of each tag ahead of a word.
 func (l lattice) before(word int) []float64 {
 	if word == 0 {
-		return sentenceStart
+		start := make([]float64, l.tags)
+		start[outside] = 1
+		return start
 	}
 	return row(l.forward, word-1, l.tags)
 }

@@ -1,6 +1,7 @@
 package encoder
 
 import (
+	"slices"
 	"unicode"
 
 	"factmill/models/nn"
@@ -162,4 +163,9 @@ func (e Encoding) Attention() tensor.Tensor {
 }
 
 // NormalizeRows makes the last dimension sum to 1, and leaves rows of zeros as they are.
-func NormalizeRows(x tensor.Tensor) tensor.Tensor { return x.Div(x.Sum(-1).Shift(1e-9)) }
+// It sums by a product, which in int8 rounds alike whatever the padding.
+func NormalizeRows(x tensor.Tensor) tensor.Tensor {
+	shape := x.Shape()
+	width := shape[len(shape)-1]
+	return x.Div(x.MatMul(tensor.FromFloats(slices.Repeat([]float32{1}, width), width, 1)).Shift(1e-9))
+}

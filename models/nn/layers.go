@@ -3,6 +3,7 @@ package nn
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"factmill/models/tensor"
 )
@@ -79,6 +80,9 @@ func (c *Choices) Add(classes int, possible func(class int) bool) {
 		}
 	}
 }
+
+// Grow makes room for so many rows of so many classes.
+func (c *Choices) Grow(rows, classes int) { c.mask = slices.Grow(c.mask, rows*classes) }
 
 // AddOne appends a row with a single right class. A negative class means unknown.
 func (c *Choices) AddOne(classes, right int) {

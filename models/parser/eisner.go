@@ -10,11 +10,11 @@ import (
 type chart struct {
 	words int
 	score []float32
-	split []int
+	split []int32
 }
 
 func newChart(words int) chart {
-	return chart{words, make([]float32, words*words), make([]int, words*words)}
+	return chart{words, make([]float32, words*words), make([]int32, words*words)}
 }
 
 // from returns the scores of the spans with one head, whose ends run from first to last.
@@ -23,7 +23,7 @@ func (c chart) from(head, first, last int) []float32 {
 }
 
 func (c chart) set(head, end int, score float32, split int) {
-	c.score[head*c.words+end], c.split[head*c.words+end] = score, split
+	c.score[head*c.words+end], c.split[head*c.words+end] = score, int32(split)
 }
 
 // bestSplit returns the highest sum of two scores at one index, and that index plus first.
@@ -62,9 +62,9 @@ func bestTree(words int, score func(dependent, head int) float32) []int {
 		if head == end {
 			return
 		}
-		dependent := closed.split[head*words+end]
+		dependent := int(closed.split[head*words+end])
 		heads[dependent] = head
-		split := open.split[head*words+dependent]
+		split := int(open.split[head*words+dependent])
 		descend(min(head, dependent), split)
 		descend(max(head, dependent), split+1)
 		descend(dependent, end)

@@ -79,6 +79,9 @@ func (p *Parser) score(e encoder.Encoding) scored {
 // layout lists the real words of a padded batch and, for each, the offset to
 // every head and whether that head is a candidate.
 func layout(e encoder.Encoding) (real, offsets []int64, candidates nn.Choices) {
+	most := len(e.Lengths) * e.Width
+	real, offsets = make([]int64, 0, most), make([]int64, 0, most*(1+e.Width))
+	candidates.Grow(most, 1+e.Width)
 	for row, length := range e.Lengths {
 		for word := range length {
 			real = append(real, int64(row*e.Width+word))
@@ -126,6 +129,7 @@ func (p *Parser) Parse(e encoder.Encoding) [][]document.Arc {
 	arcs, pos, tags := s.arcs.Floats(), s.pos.Floats(), s.tags.Floats()
 	trees := make([][]document.Arc, len(e.Lengths))
 	for row, length := range e.Lengths {
+		trees[row] = make([]document.Arc, 0, length)
 		scores := take(&arcs, length*(1+e.Width))
 		for _, head := range bestTree(length, func(dependent, head int) float32 { return scores[dependent*(1+e.Width)+1+head] }) {
 			trees[row] = append(trees[row], document.Arc{
