@@ -53,6 +53,11 @@ func Run(ctx context.Context, runner *stages.Runner, source files.Source, alone 
 var errNoText = errors.New("the input has no English text to measure on")
 
 func fullLoad(ctx context.Context, runner *stages.Runner, source files.Source, entries iter.Seq2[files.Entry, error]) (report Report, err error) {
+	// Reuse would flatter the rate, above all on a sample that is repeated.
+	settings := runner.Batch()
+	settings.Reuse = 0
+	runner.SetBatch(settings)
+
 	var latencies []time.Duration
 	var writing time.Duration
 	var decoding atomic.Int64
@@ -71,7 +76,7 @@ func fullLoad(ctx context.Context, runner *stages.Runner, source files.Source, e
 		}
 	}
 	err = pipeline.Run(ctx, runner, docs, func(done pipeline.Result) error {
-		report.count(done)
+		report.Documents, report.Words = report.Documents+1, report.Words+wordsOf(done.Document)
 		received := time.Now()
 		err := writer.Write(done.Document)
 		writing += time.Since(received)
@@ -90,14 +95,14 @@ func fullLoad(ctx context.Context, runner *stages.Runner, source files.Source, e
 	return report, err
 }
 
-// count takes in only the words that the model analysed, so that foreign text cannot flatter the rate.
-func (r *Report) count(done pipeline.Result) {
-	r.Documents++
-	if len(done.Document.Sentences) > 0 {
-		for range strings.FieldsSeq(done.Document.Text) {
-			r.Words++
+// wordsOf counts only the words that the model analysed, so that foreign text cannot flatter a rate.
+func wordsOf(doc *document.Document) (words int) {
+	if len(doc.Sentences) > 0 {
+		for range strings.FieldsSeq(doc.Text) {
+			words++
 		}
 	}
+	return words
 }
 
 // oneAtATime keeps the input open, so each document waits for its batch to fill as it would in the service.

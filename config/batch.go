@@ -17,9 +17,11 @@ type Batch struct {
 	// QueueDocuments and QueueBytes bound the documents, and their text, between input and output.
 	QueueDocuments int  `yaml:"queue_documents"`
 	QueueBytes     Size `yaml:"queue_bytes"`
+	// Reuse bounds the memory for the results of recent sentences. Here a zero means none.
+	Reuse Size `yaml:"reuse"`
 }
 
-func defaultBatch() Batch { return Batch{MaxWait: 10 * time.Millisecond} }
+func defaultBatch() Batch { return Batch{MaxWait: 10 * time.Millisecond, Reuse: 16 * MiB} }
 
 // For fills in the defaults for a device and a number of model workers. A CPU
 // is saturated by a small batch and a GPU only by a large one. The queue holds

@@ -79,6 +79,7 @@ batch: # reloads; 0 picks the device's default
   max_wait: 10ms
   queue_documents: 0
   queue_bytes: 0
+  reuse: 16MiB # for the results of recent sentences; 0 keeps none
 
 resolve:
   #aliases: /etc/factmill/aliases.yaml

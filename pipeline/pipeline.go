@@ -9,6 +9,7 @@ import (
 	"factmill/config"
 	"factmill/document"
 	"factmill/models/joint"
+	"factmill/models/tensor"
 	"factmill/stages"
 	"factmill/stages/clean"
 	"factmill/stages/extract"
@@ -40,6 +41,7 @@ func Open(cfg config.Config) (*Pipeline, error) {
 		model.Close()
 		return nil, err
 	}
+	tensor.Trim()
 	return &Pipeline{cfg, extractor, model}, nil
 }
 

@@ -3,6 +3,7 @@
 package service
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"net/http"
@@ -122,6 +123,33 @@ func TestARunningServiceLearnsOfAnErasure(t *testing.T) {
 		stored, err := r.cluster.Get(t.Context(), kafka.Partition{Topic: f.topic}, 0)
 		if err != nil || !r.erasures.Covers(describe(f.config, stored)) {
 			return fmt.Errorf("the erasure is not known (%w)", err)
+		}
+		return nil
+	})
+}
+
+func TestAnErasureOrANewSkipListClearsTheResultsKeptForReuse(t *testing.T) {
+	f := newFixture(t)
+	r := f.start(Job{})
+	sent := int64(0)
+	// analysed sends one more copy, and reports whether the model had to read it.
+	analysed := func() bool {
+		before := r.runner.Stats().Sentences
+		sent++
+		f.put(post(fmt.Sprint(sent), "Ana left."))
+		f.awaitCommitted(sent)
+		return r.runner.Stats().Sentences > before
+	}
+	if !analysed() || analysed() {
+		t.Fatal("only the first copy should reach the model")
+	}
+	if r.Reload(f.config); !analysed() {
+		t.Error("a result outlived a reload")
+	}
+	f.erase(selection.Selection{IDs: []string{"1"}}, 1, 0)
+	servertest.Eventually(t, func() error {
+		if !analysed() {
+			return errors.New("a result outlives the erasure")
 		}
 		return nil
 	})

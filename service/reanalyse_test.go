@@ -104,7 +104,7 @@ func TestAnInterruptedReanalysisResumes(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
 	var analysed atomic.Int32
-	f.config.Batch.QueueDocuments, f.model.version = 1, "-2"
+	f.config.Batch.QueueDocuments, f.config.Batch.Reuse, f.model.version = 1, 0, "-2"
 	f.model.before = func(*document.Sentence) error {
 		if analysed.Add(1) > first {
 			<-ctx.Done()

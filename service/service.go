@@ -135,9 +135,10 @@ func checkConfig(cfg config.Config) error {
 	return checkOutputs(cfg)
 }
 
-// Reload applies the settings that can change while Run runs.
+// Reload applies the settings that can change while Run runs. The model must have the config's types already.
 func (s *Service) Reload(cfg config.Config) {
 	s.skip.Store(newSkipList(cfg.Skip))
+	s.runner.Forget()
 	s.runner.SetBatch(cfg.Batch)
 	s.indices.SetBulk(cfg.Search.Bulk)
 	s.alerts.SetWatches(cfg.Watches)
@@ -187,7 +188,7 @@ func (s *Service) Run(ctx context.Context) error {
 	}()
 	steps.Go(func() { _ = s.sink.Run(working, writes) }) // It fails only by being abandoned.
 	steps.Go(func() { s.writeDeadLetters(working, failures) })
-	steps.Go(func() { s.erasures.Follow(working) })
+	steps.Go(func() { s.erasures.Follow(working, s.runner.Forget) })
 	if s.job.Adapter != nil {
 		adapting, stop := context.WithCancel(ctx)
 		defer stop()

@@ -47,6 +47,9 @@ func (f *flow) annotate(ctx context.Context, b batch.Batch[sentence]) {
 	err := f.call(modelStage, func() error { return b[0].Value.job.model.Annotate(sentences) })
 	switch {
 	case err == nil:
+		for i, entry := range b {
+			f.recent.Put(entry.Value.job.epoch, entry.Value.key, sentences[i])
+		}
 	case len(b) == 1:
 		if broken := f.probe(ctx, b[0].Value.job.model); ctx.Err() != nil {
 			return

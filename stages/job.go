@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"factmill/document"
+	"factmill/stages/reuse"
 )
 
 // job is a document on its way through a run.
@@ -12,6 +13,7 @@ type job struct {
 	document *document.Document
 	ack      any
 	model    Model
+	epoch    reuse.Epoch
 	admitted time.Time
 	// waiting is when the document began to wait for its next text stage, or for the output.
 	waiting time.Time
@@ -61,4 +63,5 @@ func (j *job) outcome() string {
 type sentence struct {
 	job   *job
 	index int
+	key   reuse.Key
 }

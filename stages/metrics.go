@@ -23,7 +23,7 @@ type metrics struct {
 	queueSeconds, computeSeconds *prometheus.HistogramVec
 	documentSeconds, batchFill   prometheus.Histogram
 	documents                    *prometheus.CounterVec
-	sentences, splits            prometheus.Counter
+	sentences, splits, reused    prometheus.Counter
 	tokens, padding              prometheus.Counter
 	queuedDocuments, queuedBytes prometheus.Gauge
 }
@@ -58,6 +58,7 @@ func newMetrics(device, version string) *metrics {
 			Name: "factmill_stage_documents_total", Help: "Documents that left the stages, by outcome.",
 		}, []string{"outcome"}),
 		sentences:       counter("factmill_batch_sentences_total", "Sentences given to the model."),
+		reused:          counter("factmill_reused_sentences_total", "Sentences that took the result of a recent copy, and so skipped the model."),
 		tokens:          counter("factmill_batch_tokens_total", "Word pieces given to the model, without padding."),
 		padding:         counter("factmill_batch_padding_tokens_total", "Word pieces of padding given to the model."),
 		splits:          counter("factmill_batch_splits_total", "Batches that were halved because the model failed on them."),

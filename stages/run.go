@@ -9,6 +9,7 @@ import (
 	"factmill/config"
 	"factmill/document"
 	"factmill/stages/batch"
+	"factmill/stages/reuse"
 )
 
 // Run analyses the items from in, and sends each one out exactly once, in
@@ -117,6 +118,10 @@ func each(ctx context.Context, jobs <-chan *job, work func(*job)) {
 func (f *flow) admit(j *job) {
 	j.admitted = time.Now()
 	j.waiting = j.admitted
+	if j.document != nil && j.document.Deleted {
+		f.Forget()
+	}
+	j.epoch = f.recent.Epoch()
 	f.window.push(j, f.orderKeys(j.document))
 	if j.document == nil || j.document.Deleted || j.err() != nil {
 		f.complete(j)
@@ -149,17 +154,24 @@ func (f *flow) prepareJob(j *job) {
 	if j.err() == nil && !doc.Foreign {
 		j.fail(f.call(batchStage, func() error {
 			for i, s := range doc.Sentences {
-				entries = append(entries, batch.Entry[sentence]{Value: sentence{j, i}, Cost: j.model.Cost(s), Group: doc.Model})
+				if key := reuse.KeyOf(doc.Model, s); f.recent.Fill(key, s) {
+					f.metrics.reused.Inc()
+				} else {
+					entries = append(entries, batch.Entry[sentence]{Value: sentence{j, i, key}, Cost: j.model.Cost(s), Group: doc.Model})
+				}
 			}
 			return nil
 		}))
 	}
-	if j.err() != nil || len(entries) == 0 {
+	switch {
+	case j.err() != nil || doc.Foreign || len(doc.Sentences) == 0:
 		f.complete(j)
-		return
+	case len(entries) == 0:
+		f.finishJob(j)
+	default:
+		j.unannotated.Store(int64(len(entries)))
+		f.sentences.Add(entries...)
 	}
-	j.unannotated.Store(int64(len(entries)))
-	f.sentences.Add(entries...)
 }
 
 // finishJob runs the stages after the model.

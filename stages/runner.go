@@ -15,6 +15,7 @@ import (
 	"factmill/config"
 	"factmill/document"
 	"factmill/stages/batch"
+	"factmill/stages/reuse"
 )
 
 // Model annotates sentences. All its methods are safe for concurrent use.
@@ -26,7 +27,7 @@ type Model interface {
 	// Annotate fills in the tokens' POS, Tag, Head and Dep, and the Mentions,
 	// Relations and Events, windowing long sentences itself. After an error or
 	// a panic it is called again with parts of the batch, and must overwrite
-	// what the failed call left.
+	// what the failed call left. A sentence's result may depend only on its words.
 	Annotate([]*document.Sentence) error
 }
 
@@ -70,6 +71,7 @@ type Runner struct {
 	prepare, finish []textStage
 	metrics         *metrics
 	activity        activity
+	recent          reuse.Cache
 	broken          atomic.Pointer[error]
 
 	mu    sync.Mutex
@@ -124,10 +126,15 @@ func (r *Runner) SetBatch(settings config.Batch) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.batch = settings.For(r.gpu, r.workers)
+	r.recent.SetLimit(int(settings.Reuse))
 	if r.reconfigure != nil {
 		r.reconfigure(r.batch)
 	}
 }
+
+// Forget drops the results that were kept for reuse. Call it after an erasure, and after
+// the model's types have changed. A deletion that passes through the runner does so itself.
+func (r *Runner) Forget() { r.recent.Clear() }
 
 // follow calls apply with the settings in force, and again at every change.
 func (r *Runner) follow(apply func(config.Batch)) {

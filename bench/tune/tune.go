@@ -21,7 +21,9 @@ type Settings struct {
 // Apply returns a config with the settings.
 func (s Settings) Apply(cfg config.Config) config.Config {
 	cfg.Model.Workers, cfg.Model.Threads = s.Workers, s.Threads
+	reuse := cfg.Batch.Reuse
 	cfg.Batch = s.batch()
+	cfg.Batch.Reuse = reuse
 	return cfg
 }
 

@@ -63,10 +63,10 @@ func (a *app) serve(ctx context.Context, job service.Job) error {
 	defer stop()
 	go model.Warm()
 	a.watchConfig(ctx, func(changed config.Config) {
-		s.Reload(changed)
 		if err := model.Configure(changed); err != nil {
 			slog.Error("some changed types are faulty; keeping the old list of those", "cause", err)
 		}
+		s.Reload(changed)
 		model.Warm()
 		slog.Info("relation types in force", "types", model.Names())
 		slog.Info("event types from examples in force", "types", model.Events.Names())

@@ -71,8 +71,8 @@ func (l *Log) WarnIfHidden(ctx context.Context, group string) {
 	}
 }
 
-// Follow reads new erasures until ctx ends. Call it after Load.
-func (l *Log) Follow(ctx context.Context) {
+// Follow reads new erasures until ctx ends, and calls erased when there were some. Call it after Load.
+func (l *Log) Follow(ctx context.Context, erased func()) {
 	ticks := time.NewTicker(followInterval)
 	defer ticks.Stop()
 	for {
@@ -80,8 +80,12 @@ func (l *Log) Follow(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		case <-ticks.C:
+			known := l.erasures.Load()
 			if err := l.readNew(ctx); ctx.Err() == nil {
 				l.failures.Set("read erasures", err)
+			}
+			if l.erasures.Load() != known {
+				erased()
 			}
 		}
 	}

@@ -65,7 +65,7 @@ type rig struct {
 func newRig(t testing.TB, partitions int, more string) rig {
 	broker := servertest.NewKafka(t, servertest.Broker)
 	r := rig{broker: broker, topic: broker.Topic(partitions), group: servertest.Name()}
-	r.program = newProgram(t, fmt.Sprintf("kafka: {group: %s, dead_letter_topic: %s}\ntopics: [{name: %s, domain: forum}]\nsearch: {prefix: %s}\n%s",
+	r.program = newProgram(t, fmt.Sprintf("kafka: {group: %s, dead_letter_topic: %s}\ntopics: [{name: %s, domain: forum}]\nsearch: {prefix: %s}\nbatch: {reuse: 0}\n%s",
 		r.group, broker.Reserve(), r.topic, servertest.NewIndices(t, servertest.Search).Prefix, more))
 	return r
 }
