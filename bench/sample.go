@@ -5,7 +5,9 @@ import (
 	"errors"
 	"time"
 
+	"factmill/document"
 	"factmill/ingest/files"
+	"factmill/pipeline"
 	"factmill/stages"
 )
 
@@ -55,6 +57,23 @@ func NewSample(ctx context.Context, runner *stages.Runner, source files.Source, 
 
 // Documents counts the sample's records.
 func (s Sample) Documents() int { return len(s.entries) }
+
+// Analyse returns the sample's documents that have English text, with their facts.
+func (s Sample) Analyse(ctx context.Context, runner *stages.Runner) (docs []*document.Document, err error) {
+	err = pipeline.Run(ctx, runner, func(yield func(*document.Document, error) bool) {
+		for _, entry := range s.entries {
+			if !yield(s.source.Decode(entry)) {
+				return
+			}
+		}
+	}, func(done pipeline.Result) error {
+		if wordsOf(done.Document) > 0 {
+			docs = append(docs, done.Document)
+		}
+		return nil
+	})
+	return docs, err
+}
 
 // Measure runs the sample at full load.
 func (s Sample) Measure(ctx context.Context, runner *stages.Runner) (Report, error) {

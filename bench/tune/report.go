@@ -28,7 +28,7 @@ func Report(trials []Trial, latency time.Duration) string {
 	}
 	batch := best.batch()
 	fmt.Fprintf(&text, "model:\n  workers: %d\n  threads: %d\nbatch:\n  tokens: %d\n  sentences: %d\n  max_wait: %s\n  queue_bytes: %s\n",
-		best.Workers, best.Threads, batch.Tokens, batch.Sentences, batch.MaxWait, strings.ReplaceAll(batch.QueueBytes.String(), " ", ""))
+		best.Workers, best.Threads, batch.Tokens, batch.Sentences, batch.MaxWait, yamlSize(batch.QueueBytes))
 	return text.String()
 }
 
