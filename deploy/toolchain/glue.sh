@@ -20,7 +20,9 @@ compile() {
 }
 objects=("$out/torch_api.o") # compiled in the background, where it cannot add itself
 compile torch_api "$gotch/torch_api.cpp" $native/gotch_compat.h -O1 -I"$gotch" -include $native/gotch_compat.h &
-for name in native layers; do compile $name $native/$name.cpp "$native/native.h $native/session.h $native/kernels.h" -O2; done
+session=("$native/native.h $native/session.h $native/kernels.h" -O2)
+compile native $native/native.cpp "${session[@]}" -fopenmp-simd
+compile layers $native/layers.cpp "${session[@]}"
 # The kernels' threads come from the OpenMP library that libtorch loads.
 # Their paths give equal results only if the compiler fuses no product and sum by itself.
 kernel=("$native/kernels.h $native/lanes.h" -O3 -fopenmp -ffp-contract=off)

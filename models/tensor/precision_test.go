@@ -256,6 +256,26 @@ func TestLayerNormIsLibtorchs(t *testing.T) {
 	}
 }
 
+func TestBagMeansAreLibtorchsAndRefuseARowThatIsNotThere(t *testing.T) {
+	values := normal(rand.New(rand.NewPCG(13, 14)), 5*19)
+	var bags Bags
+	for _, rows := range [][]int64{{}, {4}, {0, 2, 2}, {}, {3, 1}} {
+		bags.Add(rows...)
+	}
+	means := func(device Device) (out []float32, err error) {
+		err = Infer(device, func() { out = FromFloats(values, 19, 5).Transpose(0, 1).MeanOf(bags).Floats() })
+		return out, err
+	}
+	want, _ := means(CPU)
+	if got, err := means(int8Device(t)); err != nil || !(relativeError(got, want) < 1e-6) {
+		t.Errorf("got %v and %v, want %v", got, err, want)
+	}
+	bags.Add(5)
+	if _, err := means(int8Device(t)); err == nil {
+		t.Error("a row past the end was read")
+	}
+}
+
 func TestSmallProductsAreLibtorchsAndTheSameOnBothPaths(t *testing.T) {
 	random := rand.New(rand.NewPCG(11, 12))
 	defer allowAVX512(true)

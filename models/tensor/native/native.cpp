@@ -144,8 +144,31 @@ void *fm_dropout(void *t, double rate) {
   return nullptr;
 }
 
+// libtorch calls BLAS for each row, which takes longer than the sum.
+static at::Tensor plain_bag_mean(const at::Tensor &table, const at::Tensor &rows, const at::Tensor &offsets) {
+  const int64_t height = table.size(0), width = table.size(1), count = rows.numel(), bags = offsets.numel();
+  const int64_t *const row = rows.data_ptr<int64_t>(), *const start = offsets.data_ptr<int64_t>();
+  auto means = at::empty({bags, width}, at::kFloat);
+  const float *const values = table.data_ptr<float>();
+  float *mean = means.data_ptr<float>();
+  for (int64_t bag = 0; bag < bags; bag++, mean += width) {
+    const int64_t first = start[bag], end = bag + 1 < bags ? start[bag + 1] : count;
+    std::fill_n(mean, width, 0.f);
+    for (int64_t i = first; i < end; i++) {
+      TORCH_CHECK(row[i] >= 0 && row[i] < height, "row ", row[i], " is not among the ", height, " of the table");
+      const float *const from = values + row[i] * width, share = 1.f / (end - first);
+#pragma omp simd
+      for (int64_t k = 0; k < width; k++) mean[k] += share * from[k];
+    }
+  }
+  return means;
+}
+
 void *fm_bag_mean(void *table, void *rows, void *offsets) {
-  GUARDED(return handle(std::get<0>(at::embedding_bag(of(table), of(rows), of(offsets), false, /*mode=*/1)));)
+  GUARDED(if (session.precision == int8_precision && !session.training && of(table).dim() == 2) {
+            return handle(plain_bag_mean(of(table).contiguous(), of(rows), of(offsets)));
+          }
+          return handle(std::get<0>(at::embedding_bag(of(table), of(rows), of(offsets), false, /*mode=*/1)));)
   return nullptr;
 }
 
