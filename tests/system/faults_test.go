@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"strings"
 	"syscall"
 	"testing"
@@ -100,6 +101,13 @@ watches: [{name: grave, min_killed: %d, url: %q}]
 `, r.group, leastKilled, r.webhook.URL))
 	r.replicas = [2]*replica{factmill.startReplica(), factmill.startReplica()}
 	r.replicas[0].await("/readyz")
+	servertest.Eventually(r.t, func() error {
+		var found map[string]any
+		if r.indices.Call(http.MethodGet, r.indices.Prefix+"-alerts*/_alias", "", &found); len(found) == 0 {
+			return errors.New("there is no index of alerts")
+		}
+		return nil
+	})
 	if got := r.broker.Replicas(r.group + "-dead"); got != len(r.brokers) {
 		r.t.Fatalf("the dead letters have %d replicas on %d brokers", got, len(r.brokers))
 	}
@@ -151,6 +159,7 @@ func (r *faultRun) faults() []fault {
 		{"an erasure", r.erase},
 		{"a webhook that is down, and kill -9", r.refuseAlerts},
 		{"a write block on the incidents, and kill -9", r.blockIncidents},
+		{"a write block on the alerts, and kill -9", r.blockAlerts},
 	}
 	for _, f := range []servertest.Fault{servertest.Outage, servertest.Busy, servertest.TooLarge, servertest.Unauthorized, servertest.LostReplies} {
 		faults = append(faults, fault{"search: " + string(f), r.throughProxy(f)})

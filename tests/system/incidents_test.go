@@ -91,7 +91,7 @@ func (w *webhook) awaitAlerts(t *testing.T, incidents map[string]servertest.Row)
 		}
 		for id, row := range incidents {
 			former, _ := row["former_ids"].([]any)
-			if killed, _ := row["killed"].(float64); killed >= leastKilled {
+			if killed, _ := row["killed"].(float64); killed >= leastKilled && row["passing"] == false {
 				if owed++; !slices.ContainsFunc(append(former, id), func(id any) bool { return told[id] >= int(killed) }) {
 					return fmt.Errorf("no alert tells of %s with %v killed", id, killed)
 				}
@@ -118,7 +118,9 @@ func awaitMerged(t *testing.T, indices *servertest.Indices) {
 func checkIncidents(t *testing.T, indices *servertest.Indices) map[string]servertest.Row {
 	incidents, reports, events := indices.Rows("incidents", ""), indices.Rows("reports.1", `{"exists": {"field": "incident"}}`), indices.Rows("events", "")
 	members, attacks, all := map[any]map[string]bool{}, map[string]map[any]bool{}, 0
+	texts := map[string]string{}
 	for id, document := range indices.Rows("documents", "") {
+		texts[id] = fmt.Sprint(document["text"])
 		own, _ := document["incident_reports"].([]any)
 		for ordinal, want := range own {
 			row := reports[fmt.Sprint(id, "-", ordinal)]
@@ -141,6 +143,13 @@ func checkIncidents(t *testing.T, indices *servertest.Indices) map[string]server
 	for id, row := range incidents {
 		if row["reports"] != float64(len(members[id])) || len(members[id]) == 0 {
 			t.Errorf("the incident %s counts %v reports, and has %d", id, row["reports"], len(members[id]))
+		}
+		evidence, _ := row["evidence"].(map[string]any)
+		for field, sentence := range evidence {
+			words := strings.TrimSuffix(fmt.Sprint(sentence.(map[string]any)["text"]), "…")
+			if !slices.ContainsFunc(slices.Collect(maps.Keys(members[id])), func(member string) bool { return strings.Contains(texts[member], words) }) {
+				t.Errorf("the %s of the incident %s rests on %q, which none of its documents says any more", field, id, words)
+			}
 		}
 	}
 	for id, row := range indices.Rows("incidents.1", `{"exists": {"field": "merged_into"}}`) {
@@ -233,13 +242,26 @@ func (r *faultRun) refuseAlerts(feed func()) {
 	r.killOne(feed)
 }
 
+func (r *faultRun) block(index string) (unblock func()) {
+	set := func(on bool) {
+		r.indices.Call(http.MethodPut, r.indices.Prefix+"-"+index+"/_settings", fmt.Sprintf(`{"index.blocks.write": %v}`, on), new(any))
+	}
+	set(true)
+	return func() { set(false) }
+}
+
 // blockIncidents needs the documents to be committed while no incident can be written. It leaves a turn half done.
 func (r *faultRun) blockIncidents(feed func()) {
-	block := func(on bool) {
-		r.indices.Call(http.MethodPut, r.indices.Prefix+"-incidents/_settings", fmt.Sprintf(`{"index.blocks.write": %v}`, on), new(any))
-	}
-	block(true)
-	defer block(false)
+	defer r.block("incidents")()
 	r.killOne(feed)
 	r.awaitCaughtUp()
+}
+
+// blockAlerts needs attacks to be merged while no alert can be stored.
+func (r *faultRun) blockAlerts(feed func()) {
+	defer r.block("alerts")()
+	r.send(r.traffic.attack(), r.traffic.attack(), r.traffic.attack())
+	r.killOne(feed)
+	r.awaitCaughtUp()
+	awaitMerged(r.t, r.indices)
 }

@@ -35,7 +35,7 @@ type traffic struct {
 }
 
 func newTraffic(seed uint64, sentences int) *traffic {
-	return &traffic{random: rand.New(rand.NewPCG(seed, 1)), sentences: sentences, start: time.Now().Add(-time.Hour), texts: map[string]string{}, updated: map[string]bool{}}
+	return &traffic{random: rand.New(rand.NewPCG(seed, 1)), sentences: sentences, start: time.Now().Add(-30 * time.Minute), texts: map[string]string{}, updated: map[string]bool{}}
 }
 
 // story is records that go to one partition, one after the other.
