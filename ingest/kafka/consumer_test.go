@@ -304,3 +304,18 @@ func TestLagGrowsWhileTheReceiverHoldsBack(t *testing.T) {
 	m.expect("a", "b", "c")
 	awaitLag(0, 0, 0)
 }
+
+// The request's timeout outlasts the test, so the check must not wait for it.
+func TestTheCheckOfAMissingTopicDoesNotWaitForIt(t *testing.T) {
+	t.Parallel()
+	cluster, err := NewCluster(config.Kafka{Brokers: []string{servertest.Broker}})
+	servertest.Must(t, err)
+	defer cluster.Close()
+	cluster.client.Timeout = time.Hour
+	if exists, err := cluster.CheckWrite(t.Context(), servertest.Name(), nil); exists || err != nil {
+		t.Errorf("got %v, %v", exists, err)
+	}
+	if _, err := cluster.CheckWrite(t.Context(), "no such name", nil); !errors.Is(err, kafkago.InvalidTopic) {
+		t.Errorf("got %v for a name with spaces", err)
+	}
+}

@@ -118,7 +118,11 @@ func (c *Cluster) createTopic(ctx context.Context, topic string, settings map[st
 	for name, value := range settings {
 		request.ConfigEntries = append(request.ConfigEntries, kafkago.ConfigEntry{ConfigName: name, ConfigValue: value})
 	}
-	reply, err := c.client.CreateTopics(ctx, &kafkago.CreateTopicsRequest{Topics: []kafkago.TopicConfig{request}, ValidateOnly: dryRun})
+	client := *c.client
+	if dryRun {
+		client.Transport = dryRunTransport{c.transport}
+	}
+	reply, err := client.CreateTopics(ctx, &kafkago.CreateTopicsRequest{Topics: []kafkago.TopicConfig{request}, ValidateOnly: dryRun})
 	if err == nil && !errors.Is(reply.Errors[topic], kafkago.TopicAlreadyExists) {
 		err = reply.Errors[topic]
 	}

@@ -140,7 +140,13 @@ func TestPromotion(t *testing.T) {
 	// The new model has other roles, and its backfill knows of no deletion and misses an edit.
 	next := attach(t, old.Cluster, into("next"), func(o *Options) { o.Schema, o.Topics = document.Schema{}, nil })
 	redone := put("kept", "", 1, 4)
-	next.write(redone, put("edited", "", 1, 5), put("erased", "", 1, 2), put("buried", "k", 1, 2), put("unseen", "k", 1, 1), put("later", "", 1, 2))
+	backfill := []*document.Document{redone, put("edited", "", 1, 5), put("erased", "", 1, 2), put("buried", "k", 1, 2), put("unseen", "k", 1, 1), put("later", "", 1, 2)}
+	for _, d := range backfill {
+		for _, s := range d.Sentences {
+			s.Events[0].Arguments = nil
+		}
+	}
+	next.write(backfill...)
 	old.write(old.tombstone("k", 2))
 	if got := old.erase(selection.Selection{IDs: []string{"later"}}); len(got) != 1 || len(old.Find("~-*", term("id", "later"))) > 0 {
 		t.Errorf("erasing from both generations reported %v and left %v", got, old.Find("~-*", term("id", "later")))
