@@ -110,6 +110,7 @@ func (s *screen) features(w wording, like likeness) scorer.Features {
 	f.AddValue(3*s.unity-1.5, "unity")
 	f.AddValue(2*s.wordless, "wordless")
 	s.addWords(&f, w, like)
+	s.addStrangers(&f, w, like)
 	s.addExamples(&f, w, like)
 	s.addLinks(&f, w)
 	addShape(&f, w)
@@ -139,11 +140,32 @@ func (s *screen) addWords(f *scorer.Features, w wording, like likeness) {
 		f.AddValue(cueScore, name, "cue")
 		f.Add(name, "cue level", strconv.Itoa(int(cueScore*3)))
 		if place(p) == onPath && cue >= 0 {
-			before, after := w.steps[:w.stepsTo[cue]], w.steps[w.stepsTo[cue]:]
+			before, after := w.steps[:w.stops[cue].after], w.steps[w.stops[cue].after:]
 			f.Add("steps to the cue", upTo(len(before), 4))
 			f.Add("steps to the cue", upTo(len(after), 4))
 			f.Add("way to the cue", outline(before, false))
 			f.Add("way to the cue", outline(after, true))
+		}
+	}
+}
+
+// addStrangers describes the words on the path that are like none of the examples'. One next
+// to an end is often the true end, as "plant" is in "bought Norvik's plant".
+func (s *screen) addStrangers(f *scorer.Features, w wording, like likeness) {
+	const familiar = 0.4
+	for i, word := range w.words[onPath] {
+		cosines, at := like(word), w.stops[i]
+		if nearest(cosines, s.label) >= familiar || slices.ContainsFunc(s.examples, func(e shown) bool { return nearest(cosines, e.cues[onPath]) >= familiar }) {
+			continue
+		}
+		// A type of many wordings must expect new ones.
+		f.Add("stranger", at.pos)
+		f.AddValue(3*s.unity-1.5, "stranger by unity", at.pos)
+		if at.after == 1 {
+			f.Add("stranger by an end", at.pos, outline(w.steps[:1], false))
+		}
+		if at.after == len(w.steps)-1 {
+			f.Add("stranger by an end", at.pos, outline(w.steps[at.after:], true))
 		}
 	}
 }

@@ -27,6 +27,10 @@ relations:
       - "The acquisition of [Nimbus](tail) by [Altura Systems](head) closed in May."
     counterexamples:
       - "[Kestrel Air](head) bought twelve jets from [Airbus](tail)."
+      - "[Kestrel Air](head) has purchased nine [Boeing](tail) aircraft."
+      - "[Corvane Media](head) bought the printing division of [Lumen Press](tail)."
+      - "[Norvik Bank](head) bought a ten percent stake in [Skyline](tail)."
+      - "[Skyline](tail) is owned by [Kestrel Air](head)."
   - name: owns
     description: the head owns the tail
     head: [ORG, PER]
@@ -41,6 +45,7 @@ relations:
     counterexamples:
       - "[Riga United](tail) president [Viktor Lanz](head) wants a new stadium."
       - "The [Office of Fair Trade](tail), an agency of the [Commerce Department](head), agreed."
+      - "[Orbis Foods](head) owns 60% and [Norvik Bank](tail) 25%."
   - name: born_in
     description: the head was born in the tail
     head: [PER]
@@ -97,3 +102,5 @@ relations:
     counterexamples:
       - "[Marta Ilves](head) accused the [Daily Courier](tail) of bias."
       - "The [Supreme Court](head) ruled against [Skyline](tail) on Tuesday."
+      - "The [Consumer League](head) sued the city on behalf of [Daniel Okoro](tail)."
+      - "[Tom Reyes](head) represents the drivers in a lawsuit against [Orbis Foods](tail)."

@@ -34,13 +34,19 @@ func (s step) String() string {
 	return "↑" + s.dep
 }
 
+// stop is where a word on the path stands, by the steps before it, and its part of speech.
+type stop struct {
+	after int
+	pos   string
+}
+
 // wording is how a sentence links an ordered pair, as far as the extractor's output tells.
 type wording struct {
-	// words are in lower case. Those on the path go from head to tail, each after the step that stepsTo counts to.
-	words   [places][]string
-	steps   []step
-	stepsTo []int
-	ends    [2]end
+	// words are in lower case. Those on the path go from head to tail, and have a stop each.
+	words [places][]string
+	steps []step
+	stops []stop
+	ends  [2]end
 	// roles and relations are what the extractor found between the ends, such as "Sue plaintiff defendant".
 	roles, relations []string
 	// The names that stand on the path, and between the ends in the text.
@@ -66,7 +72,7 @@ func (t tree) wordingOf(head, tail end) wording {
 			w.steps = append(w.steps, t.step(way[i-1], word))
 		}
 		if isCue(word) {
-			w.words[onPath], w.stepsTo = append(w.words[onPath], form(word)), append(w.stepsTo, i)
+			w.words[onPath], w.stops = append(w.words[onPath], form(word)), append(w.stops, stop{i, t.tokens[word].POS})
 		} else if t.named[word] && i > 0 && i < len(way)-1 {
 			w.namesOnPath++
 		}
