@@ -16,6 +16,13 @@ var newsRelations = map[string]string{
 	"Opposes": "the head is in conflict with the tail", "Alias": "the tail is another name for the head",
 }
 
+// starters are the starter types, which our labels on real text mark between names.
+var starters = map[string]string{
+	"founded": "founded: the head founded or set up the tail", "acquired": "acquired: the head bought or took over the tail",
+	"owns": "owns: the head owns the tail", "born_in": "born in: the head was born in the tail", "educated_at": "educated at: the head studied at the tail",
+	"sponsors": "sponsors: the head pays to support the tail", "sued": "sued: the head took the tail to court",
+}
+
 const talked, agreed = "talked with: the head met or spoke with the tail", "agreed with: the head made a deal with the tail"
 
 // newsRoles make a type of two roles of an event, which is given by its type or subtype.
@@ -34,8 +41,8 @@ var newsRoles = []struct{ event, head, tail, label string }{
 	{"StartPosition", "person", "organization", "joined: the head took a job at the tail"},
 	{"EndPosition", "person", "organization", "quit: the head left a job at the tail"},
 	{"Disaster", "victim", "place", "struck in: the head suffered a disaster in the tail"},
-	{"Sue", "plaintiff", "defendant", "sued: the head took the tail to court"},
-	{"acquisition", "recipient", "artifact", "acquired: the head bought or took over the tail"},
+	{"Sue", "plaintiff", "defendant", starters["sued"]},
+	{"acquisition", "recipient", "artifact", starters["acquired"]},
 	{"Sanction", "agent", "target", "sanctioned: the head fined or banned the tail"},
 	{"Launch", "organization", "artifact", "launched: the head brought out the tail"},
 	{"Cyberattack", "attacker", "target", "hacked: the head broke into the computers of the tail"},
@@ -52,6 +59,9 @@ func News(name string, examples []labelled.Example) Corpus {
 	}
 	for _, roles := range newsRoles {
 		c.Labels[roles.label] = roles.label
+	}
+	for _, label := range starters {
+		c.Labels[label] = label
 	}
 	for _, example := range examples {
 		for head, a := range example.Entities {
@@ -72,11 +82,15 @@ func News(name string, examples []labelled.Example) Corpus {
 }
 
 func typesBetween(example labelled.Example, head, tail int) (types []string, linked bool) {
-	for _, r := range example.Relations {
+	for _, r := range slices.Concat(example.Relations, example.Statuses) {
 		forward := r.Head == head && r.Tail == tail
 		linked = linked || forward || r.Head == tail && r.Tail == head
-		if forward && newsRelations[r.Type] != "" {
+		switch {
+		case !forward || r.Factuality == document.Negated:
+		case newsRelations[r.Type] != "":
 			types = append(types, r.Type)
+		case starters[r.Type] != "":
+			types = append(types, starters[r.Type])
 		}
 	}
 	for _, event := range example.Events {
@@ -90,7 +104,7 @@ func typesBetween(example labelled.Example, head, tail int) (types []string, lin
 			}
 		}
 	}
-	return types, linked
+	return slices.Compact(slices.Sorted(slices.Values(types))), linked
 }
 
 // Fillers gathers the sentences' names and values for the slots of Patterns.
