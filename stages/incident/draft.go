@@ -32,7 +32,7 @@ func (f *Finder) newDraft(sc scope, confidence float64) *draft {
 // date returns one with no text if the document does not tell.
 func (f *Finder) date(sc scope) date {
 	dates, candidates := sc.dates()
-	if best := choose(f.models[whichDate].Probabilities(candidates), func(i int) string { return dates[i].text }, 0.7); best != none {
+	if best := choose(f.models[whichDate].Probabilities(candidates), func(i int) string { return dates[i].text }, 0.5); best != none {
 		return dates[best]
 	}
 	// An incident is never less dated than the mention that leads it.
@@ -62,7 +62,12 @@ func (f *Finder) locate(incident *document.Incident, sc scope) {
 		p := places[finest(places, chances, best)]
 		incident.PlaceName, incident.Place, incident.Evidence["place"] = p.name, p.Place, p.in.Span
 	}
-	if best := choose(countryChances, func(i int) string { return known[i].country() }, 1); best != none && incident.Place == nil {
+	// A document's places nearly always tell the country of what it is about, and less often that of an aside.
+	silence := 1.0
+	if sc.group.main {
+		silence = 0.08
+	}
+	if best := choose(countryChances, func(i int) string { return known[i].country() }, silence); best != none && incident.Place == nil {
 		if incident.Place = countryOf(known[best]); incident.Place != nil && incident.PlaceName == "" {
 			incident.Evidence["place"] = known[best].in.Span
 		}

@@ -36,7 +36,7 @@ type Finder struct {
 }
 
 // A group that is less likely than this to be real makes no incident, unless it is the main one.
-const leastRealness = 0.5
+const leastRealness = 0.6
 
 // Document fills in the Incidents of a resolved document. It also sets each event's
 // Incident and Repeat, and gives it the incident's date and place.
@@ -77,7 +77,7 @@ func (f *Finder) read(doc *document.Document, known []string) *report {
 
 func (f *Finder) markMain(r *report) {
 	groups, candidates := r.contenders()
-	if best := choose(f.models[isMain].Probabilities(candidates), func(i int) int { return i }, 0.3); best != none {
+	if best := choose(f.models[isMain].Probabilities(candidates), func(i int) int { return i }, 0.15); best != none {
 		groups[best].main = true
 	}
 }

@@ -35,6 +35,11 @@ func (r *report) contenders() (groups []*group, candidates []scorer.Features) {
 		for _, m := range r.mentions[:min(len(r.mentions), 4)] {
 			f.AddIf(!m.counts() && m.in.part != "body", "opens with", string(m.Factuality), m.in.part, yes(m.Type == g.lead.Type))
 		}
+		// A headline often words its event in a way that is no trigger.
+		f.Add("a trigger's stem opens", yes(slices.ContainsFunc(g.sample(6), func(m *mention) bool { return slices.Contains(r.opening, stem(m.word)) })), g.mentions[0].in.part)
+		for _, word := range r.opening[:min(len(r.opening), 8)] {
+			f.AddValue(0.4, "opening word", word, g.lead.label)
+		}
 		candidates = append(candidates, f)
 	}
 	return groups, candidates

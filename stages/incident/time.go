@@ -54,8 +54,8 @@ func (s *sentence) isDated() bool { return len(s.dates) > 0 && s.dates[0].readin
 func (s *sentence) readDate(w document.Words, published time.Time) bool {
 	w.First, w.End = calendar.Grow(s.words, w.First, w.End)
 	words := s.words[w.First:w.End]
-	if s.word(w.First-1) == "at" && calendar.Year(words[:1]) != 0 {
-		return false // "at 1830" is an hour
+	if calendar.IsHour(s.word(w.First-1), words[:1]) {
+		return false
 	}
 	if before := s.words[max(w.First-6, 0):w.First]; slices.Contains(before, "according") && !slices.Contains(before[slices.Index(before, "according"):], ",") {
 		return false // "according to officials on Monday" dates the saying

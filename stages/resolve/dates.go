@@ -89,9 +89,8 @@ func (d *dater) date(s *sentence, event *document.Event) {
 		w = s.timesNear(w.First)[at]
 	}
 	words, tense := s.words[w.First:w.End], s.tenseOf(event)
-	isHour := s.word(w.First-1) == "at" && len(words) == 1 && calendar.Year(words) != 0
 	// In a general statement "today" means these days.
-	if s.isBound(w) || isHour || event.Factuality == document.Generic && calendar.Year(words) == 0 {
+	if s.isBound(w) || calendar.IsHour(s.word(w.First-1), words) || event.Factuality == document.Generic && calendar.Year(words) == 0 {
 		return
 	}
 	date := calendar.Resolve(words, d.today, tense)

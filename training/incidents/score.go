@@ -121,6 +121,8 @@ func (s *Scores) AddLabelled(d labels.Document, doc *document.Document) {
 		s.check("type, day, country and killed: the main", isRight(found))
 		s.check("the same, on any one record", slices.ContainsFunc(doc.Incidents, isRight))
 		s.check("injured too, on the main", !slices.Contains(agreements(gold, found), false))
+	} else {
+		s.check("no main incident, where there is none", Main(doc).Type == "")
 	}
 	reported := len(d.Incidents)
 	for _, e := range d.Events {

@@ -91,3 +91,11 @@ func FuzzResolve(f *testing.F) {
 		}
 	})
 }
+
+func TestAnHourIsNoYear(t *testing.T) {
+	for text, want := range map[string]bool{"at 1830": true, "around 1330": true, "around 1950": false, "around 1375": false, "in 1330": false, "at noon": false} {
+		if words := strings.Fields(text); IsHour(words[0], words[1:]) != want {
+			t.Errorf("%q: want %v", text, want)
+		}
+	}
+}

@@ -167,3 +167,12 @@ func Year(words []string) int {
 	}
 	return year
 }
+
+// IsHour reports whether a bare number that looks like a year is a time of day, going by the word before it: "at 1830", "around 1330".
+func IsHour(before string, words []string) bool {
+	// "Around 1950" is a year all the same.
+	const firstUsualYear = 1800
+	year := Year(words)
+	roughly := before == "around" || before == "about" || before == "approximately"
+	return len(words) == 1 && year != 0 && (before == "at" || roughly && year < firstUsualYear && year%100 < 60)
+}
