@@ -15,7 +15,7 @@ import (
 	"github.com/google/renameio/v2"
 )
 
-//go:embed base
+//go:embed base large
 var shipped embed.FS
 
 // The files of a model folder.

@@ -91,3 +91,16 @@ func TestAFolderHoldsOneEncoderOrSeveral(t *testing.T) {
 		}
 	}
 }
+
+func TestBothShippedModelsAreWhole(t *testing.T) {
+	versions := map[string]bool{}
+	for _, dir := range []string{"", Large} {
+		manifest, _, err := Read(dir)
+		if versions[manifest.Version] = true; err != nil {
+			t.Errorf("%q: %v", dir, err)
+		}
+	}
+	if len(versions) != 2 {
+		t.Errorf("got the versions %v", versions)
+	}
+}
