@@ -13,6 +13,8 @@ from program import records, run
 
 FACTMILL = "bin/factmill"
 TEXT, LABELLED = "text.jsonl", "labelled.txt"
+# Each shipped model, as model.dir names it, and the folder of its encoder.
+MODELS = {"": "sentence-transformers--all-MiniLM-L6-v2", "large": "intfloat--e5-small-v2"}
 # Rounding moves a few facts across their thresholds.
 LEAST_AGREEMENT = 0.98
 
@@ -35,10 +37,11 @@ def facts(**settings: str) -> set[tuple[Any, ...]]:
     return found
 
 
-def check_output(half: dict[str, str]) -> None:
-    exact, got = facts(model_device="cpu", model_precision="float32"), facts(**half)
+def check_output(half: dict[str, str], model: str) -> None:
+    exact, got = facts(model_device="cpu", model_precision="float32", model_dir=model), facts(model_dir=model, **half)
     agreement = 2 * len(exact & got) / (len(exact) + len(got))
-    require(agreement >= LEAST_AGREEMENT, f"{agreement:.1%} of {len(exact)} facts agree with the CPU's in float32")
+    finding = f"{agreement:.1%} of the {model or 'default'} model's {len(exact)} facts agree with the CPU's in float32"
+    require(agreement >= LEAST_AGREEMENT, finding)
 
 
 def entity_f1(model: str) -> float:
@@ -57,9 +60,9 @@ def check_training(half: dict[str, str], folder: Path) -> None:
     require(Path(adapted, "manifest.json").exists(), "a round of adaptation ends with finite gradients")
 
 
-def time_eager(batches: list[list[int]], device: torch.device) -> float:
+def time_eager(batches: list[list[int]], device: torch.device, model_dir: str) -> float:
     """Returns the pieces a second of PyTorch's own layers in our encoder's shape, whose weights do not matter."""
-    config = json.loads(Path("encoder/config.json").read_text(encoding="utf-8"))
+    config = json.loads(Path("encoders", MODELS[model_dir], "config.json").read_text(encoding="utf-8"))
     width, element = config["hidden_size"], torch.float32 if device.type == "cpu" else torch.float16
     layer = torch.nn.TransformerEncoderLayer(
         width, config["num_attention_heads"], config["intermediate_size"], activation="gelu", batch_first=True
@@ -78,11 +81,12 @@ def time_eager(batches: list[list[int]], device: torch.device) -> float:
     return float(sum(map(sum, batches)) / (time.perf_counter() - started))
 
 
-def measure(device: torch.device) -> None:
+def measure(device: torch.device, model: str) -> None:
     texts = [TEXT] * (2 if device.type == "cpu" else 400)
-    print(run(FACTMILL, "bench", *texts, model_device=str(device)))
-    encoder = records(FACTMILL, "bench", "encoder", "--json", *texts, model_device=str(device))[0]
-    ours, eager = encoder["pieces_per_second"], time_eager(encoder["batches"], device)
+    settings = {"model_device": str(device), "model_dir": model}
+    print(run(FACTMILL, "bench", *texts, **settings))
+    encoder = records(FACTMILL, "bench", "encoder", "--json", *texts, **settings)[0]
+    ours, eager = encoder["pieces_per_second"], time_eager(encoder["batches"], device, model)
     print(f"encoder: {ours:.0f} pieces/s, {ours / eager:.2f} times eager PyTorch ({eager:.0f})")
 
 
@@ -91,10 +95,12 @@ def main() -> None:
     torch.set_num_threads(1)
     print(f"PyTorch {torch.__version__} on {'the CPU' if device.type == 'cpu' else torch.cuda.get_device_name(device)}")
     half = {"model_device": str(device), "model_precision": "half"}
-    check_output(half)
+    for model in MODELS:
+        check_output(half, model)
     with tempfile.TemporaryDirectory() as folder:
         check_training(half, Path(folder))
-    measure(device)
+    for model in MODELS:
+        measure(device, model)
 
 
 if __name__ == "__main__":

@@ -7,4 +7,4 @@ python=${PYTHON:-python3}
 
 libtorch=$("$python" -c 'import os, torch; print(os.path.dirname(torch.__file__))')
 ./glue.sh "$libtorch" gotch native lib/factmill
-FACTMILL_MODEL_ENCODER=$PWD/encoder exec "$python" check.py "${1:-cuda:0}"
+FACTMILL_MODEL_ENCODER=$PWD/encoders exec "$python" check.py "${1:-cuda:0}"
