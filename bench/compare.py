@@ -1,4 +1,4 @@
-"""Runs factmill and three peers in turn, on the same text and the same core."""
+"""Runs factmill and three peers in turn, on the same text and the same core. Words are per second of CPU time."""
 
 import argparse
 import json
@@ -16,12 +16,20 @@ from program import records, run
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 NER = "dslim/bert-base-NER"
+SPACY = "spaCy, en_core_web_sm"
+VARIANTS: dict[str, dict[str, str]] = {
+    "factmill": {},
+    "factmill, no starter types": {"causalgf_starter": "false"},
+    "factmill, large model": {"model_dir": "large"},
+}
+# The peers in PyTorch are slow, so they get only so many words.
+NER_WORDS, ENCODER_WORDS = 1_500, 5_000
 
 
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
+def seconds(work: Callable[[], object], clock: Callable[[], float] = time.process_time) -> float:
+    started = clock()
     work()
-    return time.perf_counter() - started
+    return clock() - started
 
 
 def time_spacy(texts: list[str]) -> float:
@@ -54,33 +62,49 @@ def time_encoder(batches: list[list[int]]) -> float:
                 model(input_ids=ids, attention_mask=mask)
 
     encode(3)
-    return seconds(lambda: encode(len(inputs)))
+    return seconds(lambda: encode(len(inputs)), time.perf_counter)  # as `bench encoder` times it
 
 
-def choose_texts(factmill: str, files: list[str], words: int) -> list[str]:
-    """Returns cleaned documents, spread evenly over the files, with about so many words."""
-    documents = records(factmill, "extract", "--format", "jsonl", *files, causalgf_starter="false")
-    texts = [document["text"] for document in documents if document["entities"]]
-    return texts[:: math.ceil(sum(len(text.split()) for text in texts) / words)]
+def count(texts: list[str]) -> int:
+    return sum(len(text.split()) for text in texts)
 
 
-def compare(factmill: str, texts: list[str], sample: Path) -> None:
+def spread(texts: list[str], words: int) -> list[str]:
+    """Returns texts from all over the list, with about so many words at most."""
+    return texts[:: math.ceil(count(texts) / words)]
+
+
+def write(texts: list[str], sample: Path) -> str:
     sample.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts), encoding="utf-8")
-    parse = run(factmill, "extract", "--format", "conllu", str(sample), causalgf_starter="false")
+    return str(sample)
+
+
+def compare(factmill: str, file: str, most: int, sample: Path) -> list[str]:
+    """Prints the rates on one file, and returns its cleaned documents."""
+    documents = records(factmill, "extract", "--format", "jsonl", file, causalgf_starter="false")
+    texts = spread([document["text"] for document in documents if document["entities"]], most)
+    print(f"\n{file}: {len(texts)} documents, {count(texts)} words, on one core")
+    print(f"{'':34}{'words/s':>9}{'x spaCy':>9}", flush=True)
+    spacy_rate = count(texts) / time_spacy(texts)
+
+    def row(name: str, rate: float) -> None:
+        print(f"{name:34}{rate:9.0f}{rate / spacy_rate:9.2f}", flush=True)
+
+    row(SPACY, spacy_rate)
+    for name, settings in VARIANTS.items():
+        report = records(factmill, "bench", "--json", "--alone", "0", write(texts, sample), **settings)[0]
+        row(name, report["words_per_cpu_second"])
+    return texts
+
+
+def compare_with_pytorch(factmill: str, texts: list[str], sample: Path) -> None:
+    few = write(spread(texts, ENCODER_WORDS), sample)
+    parse = run(factmill, "extract", "--format", "conllu", few, causalgf_starter="false")
     sentences = [line.removeprefix("# text = ") for line in parse.split("\n") if line.startswith("# text = ")]
-    words = sum(len(text.split()) for text in texts)
-    print(f"{len(texts)} documents, {words} words, on one core", flush=True)
+    sentences = spread(sentences, NER_WORDS)
+    print(f"\ntransformers, {NER}: {count(sentences) / time_ner(sentences):.0f} words/s, on {count(sentences)} words")
 
-    ours = {}
-    for name, starter in (("parser and DA4JIE", "false"), ("with the starter types", "true")):
-        report = records(factmill, "bench", "--json", "--alone", "0", str(sample), causalgf_starter=starter)[0]
-        ours[f"factmill, {name}"] = report["words_per_second"]
-    small, large = words / time_spacy(texts), words / time_ner(sentences)
-    print(f"{'':34}{'words/s':>9}{'x spaCy':>9}{'x BERT':>9}")
-    for name, rate in (ours | {"spaCy, en_core_web_sm": small, f"transformers, {NER}": large}).items():
-        print(f"{name:34}{rate:9.0f}{rate / small:9.2f}{rate / large:9.1f}", flush=True)
-
-    encoder = records(factmill, "bench", "encoder", "--json", str(sample))[0]
+    encoder = records(factmill, "bench", "encoder", "--json", few)[0]
     eager = sum(map(sum, encoder["batches"])) / time_encoder(encoder["batches"])
     rate = encoder["pieces_per_second"]
     print(f"encoder: {rate:.0f} pieces/s, {rate / eager:.2f} times eager float32 PyTorch ({eager:.0f})")
@@ -94,13 +118,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="+")
     parser.add_argument("--factmill", required=True)
-    parser.add_argument("--words", type=int, default=50_000, help="bounds the text, since the slowest peer is slow")
+    parser.add_argument("--words", type=int, default=200_000, help="bounds the text that is timed of each file")
     arguments = parser.parse_args()
-    texts = choose_texts(arguments.factmill, arguments.files, arguments.words)
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     torch.set_num_threads(1)
     with tempfile.TemporaryDirectory() as folder:
-        compare(arguments.factmill, texts, Path(folder) / "sample.jsonl")
+        sample = Path(folder) / "sample.jsonl"
+        texts = []
+        for file in arguments.files:
+            texts += compare(arguments.factmill, file, arguments.words, sample)
+        compare_with_pytorch(arguments.factmill, texts, sample)
 
 
 if __name__ == "__main__":
