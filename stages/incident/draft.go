@@ -78,7 +78,7 @@ var tollDecisions = map[fate]decision{killed: howManyKilled, injured: howManyInj
 
 func (f *Finder) toll(sc scope, wanted fate, dead *figure) *figure {
 	figures, candidates := sc.tolls(wanted, dead)
-	if best := choose(f.models[tollDecisions[wanted]].Probabilities(candidates), func(i int) int { return figures[i].Toll.Count }, 1); best != none {
+	if best := choose(f.models[tollDecisions[wanted]].Probabilities(candidates), func(i int) int { return figures[i].Count }, 1); best != none {
 		return new(figures[best])
 	}
 	return nil

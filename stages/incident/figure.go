@@ -38,7 +38,7 @@ func (sc scope) figures(wanted fate, dead *figure) (figures []figure) {
 		var sure []figure
 		for _, f := range joinLists(sc.stated(s, wanted)) {
 			figures = append(figures, f)
-			if f.chance > likely && f.kind != "implied" && f.Toll.Count > 0 && !f.isAttacker() && !f.restates(sure) {
+			if f.chance > likely && f.kind != "implied" && f.Count > 0 && !f.isAttacker() && !f.restates(sure) {
 				sure = append(sure, f)
 			}
 		}
@@ -47,15 +47,15 @@ func (sc scope) figures(wanted fate, dead *figure) (figures []figure) {
 		}
 	}
 	figures = append(figures, totals(figures)...)
-	if dead != nil && dead.Toll.Count > 0 {
+	if dead != nil && dead.Count > 0 {
 		for _, f := range figures {
-			if f.Toll.Count > dead.Toll.Count && (f.struck || f.people.chance[hit] > 0.15) {
-				f.Toll.Count, f.how = f.Toll.Count-dead.Toll.Count, "rest"
+			if f.Count > dead.Count && (f.struck || f.people.chance[hit] > 0.15) {
+				f.Count, f.how = f.Count-dead.Count, "rest"
 				figures = append(figures, f)
 			}
 		}
 		figures = slices.DeleteFunc(figures, func(f figure) bool {
-			return f.people == dead.people && f.how == dead.how || f.struck && f.how == "stated" && f.Toll.Count == dead.Toll.Count && dead.Toll.Count > 1
+			return f.people == dead.people && f.how == dead.how || f.struck && f.how == "stated" && f.Count == dead.Count && dead.Count > 1
 		})
 	}
 	return figures
@@ -91,6 +91,10 @@ func (sc scope) stated(s *sentence, wanted fate) (figures []figure) {
 		if p.event != nil && areYearsApart(p.event.Date, sc.date) && p.event.Date < sc.date {
 			continue
 		}
+		// In "no one doubts that they killed the farmers", people did die.
+		if m := s.nearest[p.at]; p.Count == 0 && p.event == nil && m != nil && m.at != p.at && m.counts() && familyOf(m.Type) == consequence {
+			continue
+		}
 		if owner := cmp.Or(p.event, s.nearest[p.at]); owner != nil && sc.group.draft.isApart(owner.group.draft) {
 			continue
 		}
@@ -112,7 +116,7 @@ func joinLists(figures []figure) (joined []figure) {
 		}
 		list := figures[0]
 		// In "five people, three men and two women" the first is the whole.
-		if n == 2 || n > 2 && added(figures[1:n], "").Toll.Count != list.Toll.Count {
+		if n == 2 || n > 2 && added(figures[1:n], "").Count != list.Count {
 			list = added(figures[:n], "stated")
 			list.chance, list.listed = figures[0].chance, true
 		}
@@ -149,8 +153,8 @@ func added(parts []figure, how string) figure {
 	sum := parts[0]
 	sum.how = how
 	for _, part := range parts[1:] {
-		sum.Toll.Count += part.Toll.Count
-		sum.Toll.Bound = cmp.Or(sum.Toll.Bound, part.Toll.Bound)
+		sum.Count += part.Count
+		sum.Bound = cmp.Or(sum.Bound, part.Bound)
 		sum.chance, sum.struck = min(sum.chance, part.chance), sum.struck || part.struck
 	}
 	return sum
@@ -160,7 +164,7 @@ func added(parts []figure, how string) figure {
 func totals(figures []figure) (all []figure) {
 	var named, further []figure
 	for _, f := range figures {
-		if f.how != "stated" || f.chance < likely || f.kind == "implied" || f.Toll.Count == 0 {
+		if f.how != "stated" || f.chance < likely || f.kind == "implied" || f.Count == 0 {
 			continue
 		}
 		if f.name != "" && !f.listed && !slices.ContainsFunc(named, func(other figure) bool { return other.name == f.name }) {
@@ -168,7 +172,7 @@ func totals(figures []figure) (all []figure) {
 		}
 		if len(further) == 0 || f.isFurther() && f.in != further[len(further)-1].in && len(further) < 3 {
 			if f.kind == "ordinal" && len(further) > 0 {
-				f.Toll.Count = 1
+				f.Count = 1
 			}
 			further = append(further, f)
 		}
@@ -192,7 +196,7 @@ func withAttacker(figures []figure) []figure {
 		case f.chance < likely || f.tie.kind == "other":
 		case f.isAttacker():
 			attacker = f
-		case largest == nil || f.Toll.Count > largest.Toll.Count:
+		case largest == nil || f.Count > largest.Count:
 			largest = f
 		}
 	}

@@ -107,6 +107,12 @@ func (m *mention) isAnother() bool {
 }
 
 // join takes the likeliest group, if joining any is clearly likelier than not: a wrong join loses an incident and mixes two tolls.
-func (f *Finder) join(d decision, _ *group, _ []*group, candidates []scorer.Features) int {
-	return choose(f.models[d].Probabilities(candidates), func(int) bool { return true }, 2)
+// A headline is the exception, since the text goes on to tell what it told.
+func (f *Finder) join(d decision, _ *group, groups []*group, candidates []scorer.Features) int {
+	chances := f.models[d].Probabilities(candidates)
+	best := choose(chances, func(int) bool { return true }, 0.5)
+	if best != none && d == sameIncident && groups[best].last().in.part == "title" {
+		return best
+	}
+	return choose(chances, func(int) bool { return true }, 2)
 }

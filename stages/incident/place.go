@@ -82,6 +82,10 @@ func (sc scope) places() (places []place, candidates []scorer.Features) {
 	own, ownCountries, opening, commonest := map[string]int{}, map[string]int{}, map[string]bool{}, 0
 	for _, s := range sc.sentences {
 		for _, p := range s.places[:min(len(s.places), maxCandidates-len(places))] {
+			// "The worst since an attack in Mosul in 2017" does not tell where this one was.
+			if m := s.nearest[s.top(p.Words)]; m != nil && m.group != sc.group && m.roleOf(s, p.index) == "place" && areYearsApart(m.Date, sc.date) {
+				continue
+			}
 			t := sc.tieOf(s, s.top(p.Words))
 			places, ties = append(places, p), append(ties, t)
 			if t.kind == "own" {

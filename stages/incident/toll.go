@@ -15,15 +15,15 @@ func (sc scope) tolls(wanted fate, dead *figure) ([]figure, []scorer.Features) {
 		if f.how != "stated" || f.struck || f.tie.kind == "other" {
 			continue
 		}
-		support[f.Toll.Count] += f.chance
+		support[f.Count] += f.chance
 		if surest = max(surest, f.chance); f.chance > likely {
-			highest = max(highest, f.Toll.Count)
+			highest = max(highest, f.Count)
 		}
 	}
 	standing := sc.group.standing()
 	candidates := make([]scorer.Features, len(figures))
 	for i, figure := range figures {
-		p, s, n := figure.people, figure.in, figure.Toll.Count
+		p, s, n := figure.people, figure.in, figure.Count
 		kind := figure.how + p.kind + yes(figure.struck)
 		f := make(scorer.Features, 0, 48)
 		sc.addTie(&f, s, p.at, figure.tie)
@@ -35,7 +35,7 @@ func (sc scope) tolls(wanted fate, dead *figure) ([]figure, []scorer.Features) {
 			f.AddValue(2*chance, "chance", fateNames[fate])
 		}
 		f.Add("count", bucket(n), figure.how)
-		f.Add("bound", string(figure.Toll.Bound), yes(s.word(p.First) == "dozens" || s.word(p.First) == "scores" || s.word(p.First) == "hundreds"))
+		f.Add("bound", string(figure.Bound), yes(s.word(p.First) == "dozens" || s.word(p.First) == "scores" || s.word(p.First) == "hundreds"))
 		f.Add("support", bucket(int(2*support[n]+0.5)), figure.how, yes(figure.struck))
 		f.Add("against highest", bucket(cmp.Compare(n, highest)), yes(highest == 0), figure.how, yes(figure.struck))
 		f.Add("surest", fifth(surest), yes(figure.struck))
@@ -61,7 +61,7 @@ func (sc scope) tolls(wanted fate, dead *figure) ([]figure, []scorer.Features) {
 		}
 		figure.addRivals(&f, figures)
 		if dead != nil {
-			f.Add("dead", bucket(cmp.Compare(n, dead.Toll.Count)), figure.how, yes(figure.struck), yes(n > 1))
+			f.Add("dead", bucket(cmp.Compare(n, dead.Count)), figure.how, yes(figure.struck), yes(n > 1))
 			f.Add("dead", yes(dead.in == s), yes(dead.people == p), yes(p.name != "" && p.name == dead.name), yes(figure.struck))
 			f.Add("dead noun", yes(s.form(p.at) == dead.in.form(dead.at)), p.kind)
 		} else {
@@ -82,14 +82,14 @@ func (f figure) addRivals(features *scorer.Features, figures []figure) {
 	var inSum, larger, confirmed, otherFate bool
 	for _, other := range figures {
 		inSum = inSum || f.how == "stated" && other.how == "sum" && other.in == f.in
-		larger = larger || other.chance > likely && other.tie.kind == "own" && other.Toll.Count > f.Toll.Count && other.how == "stated"
-		confirmed = confirmed || other.Toll.Count == f.Toll.Count && other.in != f.in && other.chance > likely
+		larger = larger || other.chance > likely && other.tie.kind == "own" && other.Count > f.Count && other.how == "stated"
+		confirmed = confirmed || other.Count == f.Count && other.in != f.in && other.chance > likely
 	}
 	for _, p := range f.in.people {
 		otherFate = otherFate || p != f.people && p.chance[killed] > likely
 	}
 	features.Add("in a sum", yes(inSum), yes(confirmed), f.kind)
 	features.Add("larger", yes(larger), yes(f.struck), f.how)
-	features.Add("confirmed", yes(confirmed), f.how, yes(f.Toll.Count > 1))
+	features.Add("confirmed", yes(confirmed), f.how, yes(f.Count > 1))
 	features.Add("beside the dead", yes(otherFate), f.how, yes(f.struck))
 }

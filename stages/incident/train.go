@@ -221,7 +221,7 @@ func (c *course) addToll(l Lesson, sc scope, wanted fate, dead *figure, truth *d
 		return
 	}
 	figures, candidates := sc.tolls(wanted, dead)
-	isRight := func(f figure) bool { return truth != nil && f.Toll.Count == truth.Count }
+	isRight := func(f figure) bool { return truth != nil && f.Count == truth.Count }
 	given := truth != nil
 	if given && truth.Count == 0 {
 		if given = slices.ContainsFunc(figures, isRight); given && l.Record != nil {
