@@ -73,12 +73,16 @@ func fitPlatt(outcomes []outcome) weights.Calibration {
 	return c
 }
 
-// bestCut returns the lowest score to keep for the best F1.
+// missWeight is what a missed fact costs beside a wrong one. F1 is nearly flat around its best
+// threshold, so a little less than 1 buys much precision for almost none of it.
+const missWeight = 0.7
+
+// bestCut returns the lowest score to keep for the best F-measure with that weight.
 func bestCut(outcomes []outcome, gold int) (cut float64) {
 	var right, best float64
 	for i, o := range slices.SortedFunc(slices.Values(outcomes), func(a, b outcome) int { return cmp.Compare(b.confidence, a.confidence) }) {
 		right += o.truth()
-		if f := right / float64(gold+i+1); f > best {
+		if f := right / (missWeight*float64(gold) + float64(i+1)); f > best {
 			best, cut = f, o.confidence
 		}
 	}
