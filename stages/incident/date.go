@@ -33,6 +33,9 @@ func (sc scope) dates() (dates []date, candidates []scorer.Features) {
 	for _, s := range sc.sentences {
 		for _, d := range s.dates[:min(len(s.dates), maxCandidates-len(dates))] {
 			t := sc.tieOf(s, s.top(d.Words))
+			if len(d.text) == len("2006") && !sc.isOfYear(d, t) {
+				continue
+			}
 			dates, ties = append(dates, d), append(ties, t)
 			if d.reading == "hour" {
 				continue
@@ -92,6 +95,15 @@ func (sc scope) dates() (dates []date, candidates []scorer.Features) {
 		candidates = append(candidates, f)
 	}
 	return dates, candidates
+}
+
+// isOfYear reports whether a bare year can date the group. Most are background, as in "the 2003 champion", and what
+// a document is about has one only if its opening, or the first words on it, say so.
+func (sc scope) isOfYear(d date, t tie) bool {
+	if t.kind != "own" || bounds[d.in.word(d.First-1)] {
+		return false
+	}
+	return !sc.group.main || t.closest.Time.Overlaps(d.Words) && (d.in.part != "body" || t.closest == sc.group.lead)
 }
 
 // earlierDays counts the days named in the weeks before a date. Arrests and statements follow what they are about.

@@ -108,6 +108,26 @@ func (d *draft) isApart(other *draft) bool {
 		d.Place != nil && other.Place != nil && d.Place.Town != "" && other.Place.Town != "" && d.Place.Town != other.Place.Town
 }
 
+// joinHeadline gives an incident that only the headline tells to the first one of the text, if they agree on type, day and country.
+func (f *Finder) joinHeadline(drafts []*draft) []*draft {
+	if len(drafts) < 2 {
+		return drafts
+	}
+	headline, text := drafts[0], drafts[1]
+	a, b := headline.scope.group, text.scope.group
+	if a.last().in.part != "title" || b.mentions[0].in.part != "lead" || headline.isApart(text) ||
+		headline.Type != text.Type || headline.Date != text.Date || headline.country() != text.country() {
+		return drafts
+	}
+	a.add(b.mentions...)
+	a.main, b.mentions = a.main || b.main, nil
+	a.draft = f.newDraft(headline.scope.scopeOf(a), max(headline.Confidence, text.Confidence))
+	drafts[1] = a.draft
+	return drafts[1:]
+}
+
+func (d *draft) country() string { return cmp.Or(d.Place, &document.Place{}).Country }
+
 // follows is true of "died" and "was hurt", which have their cause elsewhere, and false of "gunmen killed".
 func (m *mention) follows() bool {
 	return familyOf(m.Type) == consequence && !slices.ContainsFunc(m.fillers, func(f filler) bool { return f.role == "agent" || f.role == "instrument" })

@@ -53,6 +53,7 @@ func (f *Finder) Document(doc *document.Document) {
 			drafts = append(drafts, g.draft)
 		}
 	}
+	drafts = f.joinHeadline(drafts)
 	// Tolls wait until every incident has its day and place, which tell whose dead are whose.
 	for _, d := range drafts {
 		f.addTolls(d)

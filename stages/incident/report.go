@@ -58,7 +58,7 @@ func newReport(doc *document.Document, known []string) *report {
 		}
 		s.index, s.paragraph, s.part, end = i, paragraph, "body", s.End
 		switch {
-		case s.Start < len(doc.Title):
+		case s.Start < len(doc.Title) || i == 0 && opensWithHeadline(doc):
 			s.part = "title"
 		case body < 12: // a dateline or a byline does not use up the lead
 			s.part, body = "lead", body+len(s.Tokens)
@@ -82,6 +82,15 @@ func newReport(doc *document.Document, known []string) *report {
 		r.setting = "world"
 	}
 	return r
+}
+
+// opensWithHeadline is true of a text with no title of its own, whose first line stands apart and has no full stop.
+func opensWithHeadline(doc *document.Document) bool {
+	if doc.Title != "" || len(doc.Sentences) < 2 {
+		return false
+	}
+	first := doc.Sentences[0]
+	return strings.Contains(doc.Text[first.End:doc.Sentences[1].Start], "\n") && !strings.ContainsAny(doc.Text[first.End-1:first.End], ".:,\"")
 }
 
 func newMention(s *sentence, event *document.Event, known []string) *mention {

@@ -74,11 +74,11 @@ func aliasFile(t *testing.T, content string) config.Resolve {
 }
 
 func TestAliasesOverruleEveryOtherName(t *testing.T) {
-	r := newResolver(t, aliasFile(t, "\ufeff# ours\r\nNorvik Group: [Norvik Bank, N.B.G.]\r\nUSA: U.S.\r\nAna Silva Reis:\r\n  - ana silva\r\n"))
-	doc := annotated(t, "[Norvik Bank/ORG] or [nbg/ORG] hired [Ana Silva/PER] in [America/GPE], said [Silva/PER] of [Norvik/ORG].")
+	r := newResolver(t, aliasFile(t, "\ufeff# ours\r\nNorvik Group: [Norvik Motors, N.B.G.]\r\nUSA: U.S.\r\nAna Silva Reis:\r\n  - ana silva\r\n"))
+	doc := annotated(t, "[Norvik Motors/ORG] or [nbg/ORG] hired [Ana Silva/PER] in [America/GPE], said [Silva/PER].", "[Norvik/ORG] said so too.")
 	r.Document(doc)
 	var got []string
-	for _, m := range doc.Sentences[0].Mentions {
+	for _, m := range slices.Concat(doc.Sentences[0].Mentions, doc.Sentences[1].Mentions) {
 		got = append(got, m.Canonical)
 	}
 	if want := []string{"Norvik Group", "Norvik Group", "Ana Silva Reis", "USA", "Ana Silva Reis", "Norvik Group"}; !slices.Equal(got, want) {

@@ -150,7 +150,8 @@ func shortFormFeatures(short, long *form, candidates int) (f scorer.Features) {
 	f.Add("uses", bucket(short.uses), bucket(long.uses), long.label)
 	f.Add("sentences", bucket(short.s.number-long.s.number), yes(long.class == person))
 	f.Add("capitals", part, yes(short.name == strings.ToUpper(short.name)), bucket(len(short.name)))
-	f.Add("known", yes(long.known), long.label)
+	// A name in the user's aliases is as likely to be shortened as it was without them.
+	f.Add("known", yes(long.known && long.spelled == ""), long.label)
 	at := short.s.Mentions[short.m].Words
 	f.Add("before", short.s.shape(at.First-1), yes(long.class == person))
 	f.Add("after", short.s.shape(at.End), yes(long.class == person))

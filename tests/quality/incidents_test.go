@@ -56,6 +56,11 @@ var incidentCases = []struct {
 	{"An airstrike killed two people in Kharkiv on Monday. Another airstrike injured six in Odesa.",
 		[]string{"Attack place=Kharkiv killed=2 injured=", "Attack place=Odesa killed= injured=6"}},
 	{"A flood hit Fiji on Saturday, killing at least 12 according to officials on Monday.", []string{"Disaster date=2024-06-08 killed=at_least:12"}},
+	{"Nobody disputes that the guards killed the prisoners.", []string{"Attack killed="}},
+	{"Police called Monday's bombing the worst since an attack in Kirkuk in 2016.", []string{"Attack date=2024-06-10 place=", "Attack date=2016 place=Kirkuk"}},
+	{"Storm injures 12 people in southern Chile\n\nOn Monday a storm struck Osorno.", []string{"Disaster date=2024-06-10 country=CL injured=12"}},
+	{"Silva named coach\n\nAna Silva has been appointed coach of Norvik. Silva, who rowed at the 2000 and 2004 Olympics, takes over from Rui Costa.",
+		[]string{"StartPosition main date="}},
 	{"Rebels may attack Kidal on Friday.", nil},
 }
 

@@ -120,22 +120,32 @@ var kinds = []struct {
 }
 
 func TestEachKindOfTextGivesWhatItShould(t *testing.T) {
-	var names, texts []string
-	var wants [][]expectation
+	var names []string
+	var examples []example
 	for _, kind := range kinds {
 		for i, e := range kind.examples {
-			names, texts, wants = append(names, fmt.Sprintf("%s/%d", kind.name, i+1)), append(texts, e.text), append(wants, e.want)
+			names, examples = append(names, fmt.Sprintf("%s/%d", kind.name, i+1)), append(examples, e)
 		}
+	}
+	checkExamples(t, names, examples, knownMisses)
+}
+
+// checkExamples fails for each example that is wrong, unless its name is among the misses.
+func checkExamples(t *testing.T, names []string, examples []example, misses []string) {
+	t.Helper()
+	var texts []string
+	for _, e := range examples {
+		texts = append(texts, e.text)
 	}
 	right := 0
 	for i, doc := range analyse(t, texts) {
 		var unmet []string
-		for _, e := range wants[i] {
+		for _, e := range examples[i].want {
 			if !e.holds(doc) {
 				unmet = append(unmet, e.want)
 			}
 		}
-		known := slices.Contains(knownMisses, names[i])
+		known := slices.Contains(misses, names[i])
 		switch {
 		case len(unmet) == 0:
 			right++
@@ -149,7 +159,7 @@ func TestEachKindOfTextGivesWhatItShould(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d examples are right", right, len(names))
-	for _, name := range knownMisses {
+	for _, name := range misses {
 		if !slices.Contains(names, name) {
 			t.Errorf("the known miss %s is no example", name)
 		}
