@@ -25,7 +25,7 @@ var (
 
 // BenchmarkMerging times one merger on a backlog of 3,000 reports: half start an incident, 40% join one of those, and 10% join one of thousands.
 func BenchmarkMerging(b *testing.B) {
-	const perDay, reports, large = 500, 3000, 2000
+	const perDay, reports, large = 100, 3000, 2000
 	cluster, ctx := et.New(b).For(b), b.Context()
 	cluster.Search.Prefix = cmp.Or(*keptPrefix, cluster.Search.Prefix)
 	sink := must(New(Options{Search: cluster.Search, Schema: et.Schema}))
@@ -39,11 +39,12 @@ func BenchmarkMerging(b *testing.B) {
 		return int(cluster.Do(http.MethodGet, "~-incidents/_count", nil)["count"].(float64))
 	}
 	kept := count()
+	today := epoch.AddDate(0, 0, 1+kept%1000*100) // A run on kept indices has days of its own.
 	random, made := rand.New(rand.NewPCG(5, uint64(kept))), 0
 	article := func(v et.Shooting) *document.Document {
 		made++
 		id := fmt.Sprint(kept, "-", made)
-		return v.Tell(&document.Document{ID: id, Story: id, Site: fmt.Sprint(made%300, ".example"), Published: v.Day, Received: epoch}, 2, random)
+		return v.Tell(&document.Document{ID: id, Story: id, Site: fmt.Sprint(made%300, ".example"), Published: v.Day, Received: epoch}, v.Toll(), random)
 	}
 	index := func(size int, choose func(i int) et.Shooting) {
 		items := make(chan sinks.Item, size)
@@ -79,7 +80,7 @@ func BenchmarkMerging(b *testing.B) {
 	}
 	cluster.Do(http.MethodPut, "~-incidents/_settings", object{"refresh_interval": nil})
 	stored := count()
-	disaster := et.NewShooting(random, epoch)
+	disaster := et.NewShooting(random, today)
 	index(large, func(int) et.Shooting { return disaster })
 	drain()
 	for et.At(cluster.Do(http.MethodGet, "~-incidents/_stats/merge", nil), "_all", "total", "merges", "current") != 0.0 {
@@ -104,7 +105,7 @@ func BenchmarkMerging(b *testing.B) {
 			case i%10 == 9:
 				return disaster
 			case i%10 < 5:
-				recent = append(recent, et.NewShooting(random, epoch.AddDate(0, 0, len(recent)/perDay)))
+				recent = append(recent, et.NewShooting(random, today.AddDate(0, 0, len(recent)/perDay)))
 				return recent[len(recent)-1]
 			}
 			return recent[random.IntN(len(recent))]

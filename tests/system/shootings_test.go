@@ -64,10 +64,7 @@ model: {workers: 1}
 	}
 
 	// An article counts by its main incident.
-	live, brief := map[string]string{}, map[string]string{}
-	for _, row := range indices.Rows("reports.1", `{"term": {"by.main": true}}`) {
-		live[fmt.Sprint(row["report"].(map[string]any)["document_id"])] = fmt.Sprint(row["incident"])
-	}
+	brief := map[string]string{}
 	lines := factmill.run("incidents", "--format", "jsonl", file)
 	for line := range strings.Lines(lines) {
 		var incident incidents.Incident
@@ -78,12 +75,25 @@ model: {workers: 1}
 			}
 		}
 	}
-	liveF1, briefF1 := pairwiseF1(live, gold), pairwiseF1(brief, gold)
-	t.Logf("%d articles; %d incidents in the index and %d in the brief", len(gold), len(indices.Rows("incidents", "")), strings.Count(lines, "\n"))
-	t.Logf("pairwise F1: %.1f for the service and %.1f for the brief; %.1f for one against the other", liveF1, briefF1, pairwiseF1(live, brief))
-	if !(math.Abs(liveF1-briefF1) <= 2 && briefF1 > 50) {
-		t.Error("the two must be within 2 points, and far above chance")
+	briefF1 := pairwiseF1(brief, gold)
+	t.Logf("the brief of %d articles: %d incidents, pairwise F1 %.1f", len(gold), strings.Count(lines, "\n"), briefF1)
+	compare := func(how, generation string) {
+		stored := map[string]string{}
+		for _, row := range indices.Rows("reports."+generation, `{"term": {"by.main": true}}`) {
+			stored[fmt.Sprint(row["report"].(map[string]any)["document_id"])] = fmt.Sprint(row["incident"])
+		}
+		f1 := pairwiseF1(stored, gold)
+		t.Logf("%s: %d incidents, pairwise F1 %.1f, and %.1f against the brief", how, len(indices.Rows("incidents", "")), f1, pairwiseF1(stored, brief))
+		if !(math.Abs(f1-briefF1) <= 2 && briefF1 > 50) {
+			t.Error("that must be within 2 points of the brief's, and both far above chance")
+		}
 	}
+	compare("two replicas", "1")
+
+	// A promotion copies all into the empty generation first, so they are merged in the largest batches, as after an outage.
+	factmill.run("run", "--generation", "2", "--since", "1ms", "--until-end", "--listen", "127.0.0.1:0")
+	factmill.run("generations", "promote", "2")
+	compare("as one backlog", "2")
 }
 
 // pairwiseF1 compares two groupings by the pairs that they put together.

@@ -2,6 +2,7 @@ package elastictest
 
 import (
 	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
 	"strings"
 	"time"
@@ -32,6 +33,9 @@ func NewShooting(random *rand.Rand, day time.Time) Shooting {
 	}
 	return v
 }
+
+// Toll is one of its own, for those that are too many to be told apart by place and day.
+func (v Shooting) Toll() int { return 1 + int(crc32.ChecksumIEEE([]byte(v.people[1]))%9) }
 
 func spelled(n uint64) (word string) {
 	for ; n > 0 || word == ""; n /= 40 {
