@@ -96,6 +96,8 @@ start_search() {
 		network.host: 127.0.0.1
 		http.port: $search_port
 		cluster.routing.allocation.disk.threshold_enabled: false
+		# The serial collector lets garbage fill the heap, for which the server would refuse every request.
+		indices.breaker.total.use_real_memory: false
 	END
 	[[ $flavour == opensearch ]] || printf '%s\n' 'xpack.security.enabled: false' >>"$home/config/$flavour.yml"
 	sed -i -E '/G1|InitiatingHeapOccupancy|-Xlog:gc|^-Xm[sx]|HeapDump/d' "$home/config/jvm.options"
