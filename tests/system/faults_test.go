@@ -120,10 +120,10 @@ func (r *faultRun) goThrough(records, rounds int, afterEach func()) {
 		faults = append(faults, r.faults()...)
 	}
 	r.random.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
-	start := time.Now()
+	start, before := time.Now(), r.traffic.made
 	for i, f := range faults {
 		r.t.Logf("%4.0f s: %s", time.Since(start).Seconds(), f.name)
-		f.inject(func() { r.feed(records*(i+1)/len(faults) - r.traffic.made) })
+		f.inject(func() { r.feed(before + (records-before)*(i+1)/len(faults) - r.traffic.made) })
 		afterEach()
 	}
 	r.t.Logf("%d records, %d of them unusable, went through %d faults on %d partitions", r.traffic.made, len(r.unusable), len(faults), len(r.ends))
