@@ -26,7 +26,16 @@ func (x *Indices) create(ctx context.Context, g generation, k kind) error {
 	if err != nil && refused(err).kind != "resource_already_exists_exception" {
 		return fmt.Errorf("creating the index %s: %w", g.index(k), err)
 	}
+	if k == incidentRows {
+		x.keepSegmentsFew(ctx, g.index(k))
+	}
 	return nil
+}
+
+// keepSegmentsFew speeds up the search for candidates, which looks for some fifty keys in every segment. Elasticsearch lets
+// an index with a @timestamp gather 32 segments of each size. Other servers refuse the setting, and merge sooner anyway.
+func (x *Indices) keepSegmentsFew(ctx context.Context, index string) {
+	_ = x.client.once(ctx, esapi.IndicesPutSettingsRequest{Index: []string{index}, Body: body(object{"index.merge.policy.merge_factor": 3})}, nil)
 }
 
 // checkCreate creates nothing: the server checks the permission before it sees that no index can have these settings.
