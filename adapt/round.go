@@ -17,8 +17,8 @@ import (
 
 const (
 	// sourcePieces and labelPieces are the sizes of those parts of a step.
-	sourcePieces, labelPieces = 200, 200
-	encoderRate, headRate     = 1e-4, 3e-4
+	sourcePieces, labelPieces = 120, 200
+	encoderRate, headRate     = 2e-4, 5e-4
 	warmUpShare               = 0.1
 	// bridgeWords is how many words the map between the two models' vectors is fitted to.
 	bridgeWords = 4000

@@ -24,6 +24,7 @@ import (
 	"factmill/models/tensor"
 	"factmill/models/weights"
 	"factmill/training/corpus"
+	"factmill/training/score"
 	"factmill/training/sentences"
 )
 
@@ -226,6 +227,17 @@ func TestAReviewTeachesAndGatesWithoutATeacherAndNeverByTheSameSentence(t *testi
 	attempt.Teacher, attempt.TargetLabels = Teacher{}, labels[:12]
 	if _, _, err := attempt.Run(t.Context()); err == nil || !strings.Contains(err.Error(), "nothing to learn from") {
 		t.Errorf("a dozen labels and no teacher gave %v", err)
+	}
+}
+
+func TestTheLargeModelTeachesTheDefaultOne(t *testing.T) {
+	base, gold := fixture(t)
+	teacher := must(ChooseTeacher(config.Default(), base))
+	if teacher.Name != must(weights.ReadManifest(weights.Large)).Version {
+		t.Fatalf("got %+v", teacher)
+	}
+	if c := must(teacher.teach(t.Context(), base, gold[:50], gold[50:], 1, nil)); len(c.lessons) == 0 || score.Agreement(gold[50:], c.answers).Total(score.Entities).F1() < 70 {
+		t.Errorf("it gave %d lessons, and the answers %v", len(c.lessons), c.answers)
 	}
 }
 

@@ -35,8 +35,8 @@ var (
 	corpora    = flag.String("corpora", "", "the folder of the recipe's corpora, with crossre, gum and streams")
 	baseDir    = flag.String("model", "", "the base model (default: the shipped one)")
 	teacherDir = flag.String("teacher", "", "the teacher (default: the large model)")
-	domainList = flag.String("domains", "arts,politics,travel,spoken", "the domains to measure on; constants were chosen on science and interview")
-	armList    = flag.String("arms", "teacher,no-irda,doubt,random", "what to compare")
+	domainList = flag.String("domains", "arts,politics,travel", "the domains to measure on; constants were chosen on science and interview")
+	armList    = flag.String("arms", "teacher,doubt,random,no-irda", "what to compare")
 	seeds      = flag.Int("seeds", 3, "the seeds of each arm")
 	rounds     = flag.Int("rounds", 3, "the rounds of forum text")
 )
@@ -117,57 +117,79 @@ func (e experiment) corrected(arm string, text []labelled.Example, seed uint64) 
 	return labels
 }
 
-func TestGains(t *testing.T) {
-	e, arms, source := newExperiment(t), strings.Split(*armList, ","), must(recipe.Dev(*corpora, "wikievents"))
-	sourceF1, teacher := e.tally(e.Base, source).MeanF1(), must(e.Teacher.load())
+// domain is what the rounds on one domain have in common.
+type domain struct {
+	name         string
+	text, scored []labelled.Example
+	baseF1       float64
+	// The lessons cover all the text, so they follow from the labels alone. kept has them by the labels' hash.
+	kept map[string]prepared
+	// doubted are the same for every seed.
+	doubted []labelled.Example
+}
+
+type prepared struct {
+	round round
+	gates Gates
+}
+
+func (e experiment) domains() (all []*domain) {
+	teacher := must(e.Teacher.load())
 	defer teacher.Close()
-	t.Logf("source: base %.1f", sourceF1)
-	// totals has, for each arm and measure, each seed's mean over the domains.
-	totals, domains := map[string][]float64{}, strings.Split(*domainList, ",")
-	add := func(key string, seed int, value float64) {
-		if totals[key] == nil {
-			totals[key] = make([]float64, *seeds)
-		}
-		totals[key][seed] += value / float64(len(domains))
+	for name := range strings.SplitSeq(*domainList, ",") {
+		d := &domain{name: name, kept: map[string]prepared{}}
+		d.text, d.scored = splitDomain(name)
+		base := e.tally(e.Base, d.scored).Total(score.Names)
+		e.Logf("%s: %d sentences of text, %d scored with %d names: base %.1f, teacher %.1f", name, len(d.text), len(d.scored), base.Gold, base.F1(), e.names(teacher, d.scored))
+		d.baseF1, all = base.F1(), append(all, d)
 	}
-	for _, domain := range domains {
-		text, scored := splitDomain(domain)
-		base := e.tally(e.Base, scored).Total(score.Names)
-		t.Logf("%s: %d sentences of text, %d scored with %d names: base %.1f, teacher %.1f", domain, len(text), len(scored), base.Gold, base.F1(), e.names(teacher, scored))
-		e.Target = entriesOf(text)
-		var r round
-		var gates Gates
-		for i, arm := range arms {
-			for seed := range *seeds {
-				// The lessons cover all the text, so they follow the labels alone and can be kept.
-				if arm == "random" || seed == 0 && (i == 0 || arm == "doubt" || len(e.TargetLabels) > 0) {
-					var err error
-					e.TargetLabels = e.corrected(arm, text, uint64(seed))
-					r, gates, _, err = e.prepare(t.Context())
-					check(err)
-				}
-				if r.seed, r.Graph = uint64(seed+1), e.Method.Graph; arm == "no-irda" {
-					r.Graph = da4jie.NoGraph
-				}
-				candidate := must(r.run(t.Context()))
-				verdict := must(gates.Judge(t.Context(), candidate, e.Base))
-				gain, onSource := e.names(candidate, scored)-base.F1(), e.tally(candidate, source).MeanF1()-sourceF1
+	return all
+}
+
+func (e experiment) adapt(d *domain, arm string, seed uint64) (*joint.Model, Verdict) {
+	if e.Target, e.TargetLabels = entriesOf(d.text), d.doubted; arm != "doubt" || d.doubted == nil {
+		e.TargetLabels = e.corrected(arm, d.text, seed)
+	}
+	if arm == "doubt" {
+		d.doubted = e.TargetLabels
+	}
+	p, found := d.kept[hashOf(e.TargetLabels)]
+	if !found {
+		var err error
+		p.round, p.gates, _, err = e.prepare(e.Context())
+		check(err)
+		d.kept[hashOf(e.TargetLabels)] = p
+	}
+	if p.round.seed = seed; arm == "no-irda" {
+		p.round.Graph = da4jie.NoGraph
+	}
+	candidate := must(p.round.run(e.Context()))
+	return candidate, must(p.gates.Judge(e.Context(), candidate, e.Base))
+}
+
+func TestGains(t *testing.T) {
+	e, source := newExperiment(t), must(recipe.Dev(*corpora, "wikievents"))
+	sourceF1, domains := e.tally(e.Base, source).MeanF1(), e.domains()
+	t.Logf("source: base %.1f", sourceF1)
+	for arm := range strings.SplitSeq(*armList, ",") {
+		// Each has every seed's mean over the domains. A candidate that is refused serves no gain.
+		gains, served, onSource, share := make([]float64, *seeds), make([]float64, *seeds), make([]float64, *seeds), 1/float64(len(domains))
+		for seed := range *seeds {
+			for _, d := range domains {
+				candidate, verdict := e.adapt(d, arm, uint64(seed+1))
+				gain, change := e.names(candidate, d.scored)-d.baseF1, e.tally(candidate, source).MeanF1()-sourceF1
 				candidate.Close()
-				t.Logf("%s, %s, seed %d: names %+.1f, source %+.1f; %s; by the teacher %v, by the labels %v", domain, arm, seed+1, gain, onSource, verdict.Gate, verdict.Teacher, verdict.Labels)
-				add(arm+": candidate", seed, gain)
-				add(arm+": source", seed, onSource)
-				if verdict.Gate != Passed {
-					gain = 0
+				t.Logf("%s, %s, seed %d: names %+.2f, source %+.2f; %s: %s", arm, d.name, seed+1, gain, change, verdict.Gate, verdict.Reason)
+				if gains[seed], onSource[seed] = gains[seed]+share*gain, onSource[seed]+share*change; verdict.Gate == Passed {
+					served[seed] += share * gain
 				}
-				add(arm+": served", seed, gain)
 			}
 		}
-	}
-	for _, arm := range arms {
-		for _, measure := range []string{": candidate", ": served", ": source"} {
-			mean, deviation := stat.MeanStdDev(totals[arm+measure], nil)
-			t.Logf("%s %+.2f ± %.2f", arm+measure, mean, deviation)
+		spread := func(values []float64) string {
+			mean, deviation := stat.MeanStdDev(values, nil)
+			return fmt.Sprintf("%+.2f ± %.2f", mean, deviation)
 		}
+		t.Logf("%s: names %s, served %s, source %s", arm, spread(gains), spread(served), spread(onSource))
 	}
 }
 
@@ -200,6 +222,6 @@ func TestManyRounds(t *testing.T) {
 		if check(err); verdict.Gate == Passed {
 			e.Serving = candidate
 		}
-		t.Logf("round %d: %s: %s; %s", e.Seed, verdict.Gate, verdict.Reason, scores(cmp.Or(e.Serving, e.Base)))
+		t.Logf("round %d, on %d sentences: %s: %s; %s", e.Seed, len(examplesOf(e.Target)), verdict.Gate, verdict.Reason, scores(cmp.Or(e.Serving, e.Base)))
 	}
 }

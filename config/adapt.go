@@ -61,7 +61,7 @@ func defaultAdapt() Adapt {
 	return Adapt{
 		Enabled: true, Source: "news", Targets: []string{"forum"}, Share: 0.1, Interval: 6 * time.Hour, Keep: 5,
 		Buffer: AdaptBuffer{Sentences: 20_000, Least: 2000, AuthorShare: 0.01, SiteShare: 0.5},
-		Method: AdaptMethod{Steps: 200, Graph: "chain", Lambda: 0.3},
+		Method: AdaptMethod{Steps: 100, Graph: "chain", Lambda: 0.3},
 	}
 }
 

@@ -27,6 +27,8 @@ type State struct {
 	// Pin names the version that must serve, or Base.
 	Pin   string `json:"pin,omitempty"`
 	Round Round  `json:"round,omitzero"`
+	// Resets counts them, so that a round can tell that one came while it ran.
+	Resets int `json:"resets,omitempty"`
 	// Carried identifies the folders of format 1 that were taken up, so that none brings back what was removed since.
 	Carried []string `json:"carried,omitempty"`
 }

@@ -65,7 +65,7 @@ func (s Store) update(ctx context.Context, change func(*State) error) error {
 	})
 }
 
-// remove is update for a change that drops versions. It then deletes their files, and those of broken uploads.
+// remove is update for a change that drops versions. It then deletes their files.
 func (s Store) remove(ctx context.Context, change func(*State)) error {
 	var before, after State
 	err := s.update(ctx, func(state *State) error {
@@ -77,13 +77,18 @@ func (s Store) remove(ctx context.Context, change func(*State)) error {
 	if err != nil {
 		return err
 	}
+	return s.dropFiles(ctx, before, after)
+}
+
+// dropFiles deletes the files that only before has, and those of broken uploads.
+func (s Store) dropFiles(ctx context.Context, before, after State) error {
 	return s.shared.DropFiles(ctx, s.Domain, func(hash string, written time.Time) bool {
 		return !after.hasFile(hash) && (before.hasFile(hash) || time.Since(written) > abandonedAfter)
 	})
 }
 
 // ErrOvertaken refuses a version whose round began with another choice than the present one.
-var ErrOvertaken = errors.New("a pin, a rollback or another version came between")
+var ErrOvertaken = errors.New("a pin, a rollback, a reset or another version came between")
 
 // Publish has write fill a folder for a new name, and makes that the newest version. from is the state when its round began.
 func (s Store) Publish(ctx context.Context, from State, evidence Evidence, write func(dir, name string) error) (name string, err error) {
@@ -109,14 +114,18 @@ func (s Store) Publish(ctx context.Context, from State, evidence Evidence, write
 	if err := s.upload(ctx, &v, files); err != nil {
 		return "", err
 	}
+	var now State
 	err = s.update(ctx, func(state *State) error {
 		// The new version builds on the one that served, so it would bring back what a rollback withdrew.
-		if state.Pin != "" || state.firstChoice(s.Base) != from.firstChoice(s.Base) || state.find(v.Name) >= 0 {
+		if now = *state; now.Pin != "" || now.Resets != from.Resets || now.firstChoice(s.Base) != from.firstChoice(s.Base) || now.find(v.Name) >= 0 {
 			return ErrOvertaken
 		}
 		state.add(v)
 		return nil
 	})
+	if errors.Is(err, ErrOvertaken) {
+		err = errors.Join(err, s.dropFiles(ctx, State{Versions: []Version{v}}, now))
+	}
 	if err != nil {
 		return "", err
 	}
@@ -149,7 +158,7 @@ func (s Store) Record(ctx context.Context, round Round, keep int) error {
 // Reset deletes every version and the record of the last round, so that the next one starts from the base model.
 func (s Store) Reset(ctx context.Context) error {
 	return s.remove(ctx, func(state *State) {
-		if state.Versions, state.Round = nil, (Round{}); state.Pin != Base {
+		if state.Versions, state.Round, state.Resets = nil, (Round{}), state.Resets+1; state.Pin != Base {
 			state.Pin = ""
 		}
 	})

@@ -139,7 +139,8 @@ func TestRollbacksAtOneTimeAllCount(t *testing.T) {
 func TestARoundDoesNotUndoWhatAnOperatorDidMeanwhile(t *testing.T) {
 	r, ctx := newRig(t), t.Context()
 	v := r.publish(2)
-	for _, act := range []func() error{r.rollBack, func() error { return r.Pin(ctx, v[0]) }, func() error { return r.Reset(ctx) }} {
+	reset := func() error { return r.Reset(ctx) }
+	for _, act := range []func() error{r.rollBack, func() error { return r.Pin(ctx, v[0]) }, reset, reset} {
 		from := r.state()
 		check(t, act())
 		if name, err := r.Publish(ctx, from, Evidence{}, writeModel); name != "" || !errors.Is(err, ErrOvertaken) {
@@ -147,6 +148,7 @@ func TestARoundDoesNotUndoWhatAnOperatorDidMeanwhile(t *testing.T) {
 		}
 	}
 	r.expectServing(Base)
+	r.expectParts(0)
 }
 
 func TestOnlySoundVersionsOfThisBaseServe(t *testing.T) {

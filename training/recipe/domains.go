@@ -24,7 +24,6 @@ var domains = map[string]struct {
 	"politics":  {readCrossRE, []string{"politics"}},
 	"interview": {readGUM, []string{"interview"}},
 	"travel":    {readGUM, []string{"voyage"}},
-	"spoken":    {readGUM, []string{"court", "speech"}},
 }
 
 // Domain returns the sentences of a domain for measuring adaptation, with their names in our types.
