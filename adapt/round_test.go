@@ -149,7 +149,7 @@ func TestRoundsBuildOnEachOtherAndChangeNeitherTheParserNorTheBase(t *testing.T)
 	all := bundled()
 	probe := labelled.WordsOf(all[:20])
 	before := must(base.Propose(probe))
-	attempt := Attempt{Method: cfg.Adapt.Method, Base: base, Teacher: must(ChooseTeacher(cfg, base)), Target: entriesOf(all[:400]), SourceLabels: all[400:600], Seed: 1}
+	attempt := Attempt{Method: cfg.Adapt.Method, Base: base, Teacher: must(ChooseTeacher(cfg, base)), Target: entriesOf(all[:adapttest.Sentences]), SourceLabels: all[1000:1200], Seed: 1}
 	first, verdict, err := attempt.Run(t.Context())
 	check(err)
 	defer first.Close()

@@ -17,10 +17,10 @@ import (
 const (
 	// Pupil is the pupil's version.
 	Pupil = "pupil"
-	// Steps is enough for the pupil to gain beyond noise.
-	Steps = 15
-	// shyness is added to the pupil's score for a word that is no part of an entity.
-	shyness = 4
+	// Steps on so many Sentences are enough for the pupil to gain beyond noise.
+	Steps, Sentences = 15, 800
+	// shyness is added to the pupil's score for a word that is no part of an entity. With much more, its recovery would fail the gate on rates.
+	shyness = 4.5
 )
 
 // PupilAndTeacher writes two model folders: the shipped model made to miss some entities, and that model as it is.

@@ -20,7 +20,7 @@ func TestAdaptNeedsOnlyTextAndWritesAModelThatServes(t *testing.T) {
 		t.Fatal(err)
 	}
 	var text strings.Builder
-	for _, sentence := range sentences[:400] {
+	for _, sentence := range sentences[:adapttest.Sentences] {
 		text.WriteString(strings.Join(sentence.Words, " ") + " ")
 	}
 	pupil, teacher := adapttest.PupilAndTeacher(t)

@@ -43,7 +43,7 @@ kafka: {group: %s, dead_letter_topic: %s, session_timeout: 6s}
 topics: [{name: %s, domain: news}, {name: %s, domain: forum}, {name: %s, domain: junk}]
 search: {prefix: %s}
 model: {dir: %s}
-adapt: {teacher: %s, targets: [forum, junk], source_labels: training/sentences/news-01.txt, share: 1, buffer: {least: 300}, method: {steps: %d}}
+adapt: {teacher: %s, targets: [forum, junk], source_labels: training/sentences/news-01.txt, share: 1, buffer: {least: 700}, method: {steps: %d}}
 `, group, broker.Reserve(), news, forum, junk, indices.Prefix, pupil, teacher, adapttest.Steps)
 	// Each program keeps its state beside its own config file, so the operator's commands share no folder either.
 	factmill := newProgram(t, settings)
@@ -62,7 +62,7 @@ adapt: {teacher: %s, targets: [forum, junk], source_labels: training/sentences/n
 	posts := []string{postOf(t, "secret", secret), postOf(t, "retracted", retracted), `{"id": "retracted", "deleted": true}`}
 	sentences, _, err := sentences.Read()
 	servertest.Must(t, err)
-	for i, sentence := range sentences[:400] {
+	for i, sentence := range sentences[:adapttest.Sentences] {
 		posts = append(posts, postOf(t, fmt.Sprint(i), strings.Join(sentence.Words, " ")))
 	}
 	broker.Put(forum, 0, servertest.Values(posts...)...)
@@ -113,7 +113,7 @@ adapt: {teacher: %s, targets: [forum, junk], source_labels: training/sentences/n
 	expect("pinned", version)
 
 	// An erasure reaches the sentences that are shown.
-	shown := slices.IndexFunc(sentences[:400], func(e labelled.Example) bool { return strings.Contains(listing, "  "+strings.Join(e.Words, " ")+"\n") })
+	shown := slices.IndexFunc(sentences[:adapttest.Sentences], func(e labelled.Example) bool { return strings.Contains(listing, "  "+strings.Join(e.Words, " ")+"\n") })
 	if shown < 0 {
 		t.Fatalf("no changed sentence is shown:\n%s", listing)
 	}
@@ -123,7 +123,7 @@ adapt: {teacher: %s, targets: [forum, junk], source_labels: training/sentences/n
 	}
 
 	var hostile []string
-	for i, doc := range slices.Concat(adapttest.German(50), adapttest.Repeated(50), adapttest.Spam(400)) {
+	for i, doc := range slices.Concat(adapttest.German(50), adapttest.Repeated(50), adapttest.Spam(adapttest.Sentences)) {
 		hostile = append(hostile, postOf(t, fmt.Sprint(i), doc.Body))
 	}
 	broker.Put(junk, 0, servertest.Values(hostile...)...)
