@@ -9,7 +9,7 @@ import (
 
 const (
 	// gateOdds is the least that a pair's structure must promise, in log-odds, for the rest of it to be encoded.
-	gateOdds = -2.0
+	gateOdds = -3.0
 	// heldPairs is how many pairs are encoded together, which bounds the memory of their vectors.
 	heldPairs = 256
 )

@@ -4,6 +4,7 @@ relations:
     description: the head founded or set up the tail
     head: [PER]
     tail: [ORG]
+    threshold: 0.9
     examples:
       - "[Marta Ilves](head) founded [Norvik Bank](tail) in 1994."
       - "[Orbis Foods](tail) was started by [Daniel Okoro](head), a former chef."
@@ -18,6 +19,7 @@ relations:
     description: the head bought or took over the tail
     head: [ORG]
     tail: [ORG]
+    threshold: 0.9
     examples:
       - "[Norvik Bank](head) acquired [Baltic Credit](tail) for $2 billion."
       - "[Lumen Press](tail) was bought by [Corvane Media](head) last year."
@@ -35,6 +37,7 @@ relations:
     description: the head owns the tail
     head: [ORG, PER]
     tail: [ORG]
+    threshold: 0.9
     examples:
       - "[Corvane Media](head) owns the [Daily Courier](tail) and two radio stations."
       - "[Skyline](tail), a subsidiary of [Kestrel Air](head), cancelled forty flights."
@@ -50,6 +53,7 @@ relations:
     description: the head was born in the tail
     head: [PER]
     tail: [GPE, LOC]
+    threshold: 0.9
     examples:
       - "[Marta Ilves](head) was born in [Tartu](tail) in 1961."
       - "Born in [Lagos](tail), [Daniel Okoro](head) trained as a chef."
@@ -64,6 +68,7 @@ relations:
     description: the head studied at the tail
     head: [PER]
     tail: [ORG, FAC]
+    threshold: 0.9
     examples:
       - "[Marta Ilves](head) studied economics at the [University of Tartu](tail)."
       - "[Daniel Okoro](head) graduated from [Yale](tail) in 1998."
@@ -79,6 +84,7 @@ relations:
     description: the head pays to support the tail
     head: [ORG]
     tail: [ORG, OTHER, PER]
+    threshold: 0.9
     examples:
       - "[Norvik Bank](head) is the main sponsor of [Riga United](tail)."
       - "The [Lakeside Trust](tail) is funded by [Orbis Foods](head)."
@@ -92,6 +98,7 @@ relations:
     description: the head took the tail to court
     head: [ORG, PER]
     tail: [ORG, PER]
+    threshold: 0.9
     examples:
       - "[Norvik Bank](head) sued [Riga United](tail) over an unpaid loan."
       - "[Orbis Foods](tail) is being sued by [Daniel Okoro](head), a former driver."

@@ -15,7 +15,7 @@ import (
 var unasserted = document.Factualities[1:]
 
 // headOdds is how many times likelier than a model's answer the scorer must find another to overrule it.
-const headOdds = 20
+const headOdds = 100
 
 // judgeEvents settles each event's factuality and attribution, and its time expression unless the model has.
 func (r *Resolver) judgeEvents(s *sentence) {
