@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -55,7 +56,9 @@ func hardRecord(unit string, count int) string {
 func TestHardKindsAreReadToTheEnd(t *testing.T) {
 	for _, kind := range hardKinds {
 		doc := prepare(t, strings.NewReader(hardRecord(kind.unit, kind.count)))
-		if doc.Notes != nil || !strings.HasSuffix(doc.Slice(doc.Sentences[len(doc.Sentences)-1].Span), lastSentence) {
+		// Splitting a long sentence loses nothing. Any other note tells of a cut.
+		cuts := slices.DeleteFunc(slices.Clone(doc.Notes), func(note string) bool { return strings.HasSuffix(note, "analysed in parts") })
+		if len(cuts) > 0 || !strings.HasSuffix(doc.Slice(doc.Sentences[len(doc.Sentences)-1].Span), lastSentence) {
 			t.Errorf("%s: notes %q, text ends %q", kind.name, doc.Notes, doc.Text[len(doc.Text)-40:])
 		}
 	}

@@ -90,7 +90,7 @@ func TestServingScoresAsTrainingDoes(t *testing.T) {
 	e := must(m.Encode(marked))
 	prototype := NewPrototype(must(m.Support([]Vector{e[1][0], e[2][0]}, nil)))
 	// Without its fit, a detector is left with the learned odds.
-	odds, shares := m.Detect(e[0][0], Detector{Prototype: prototype, fit: [views][]float32{make([]float32, 768), make([]float32, 768), make([]float32, 768), make([]float32, 384)}}, 0)
+	odds, shares := m.Detect(e[0][0], Detector{Prototype: prototype, fit: [views][]float32{make([]float32, 768), make([]float32, 768), make([]float32, 768), make([]float32, 384)}}, usualPrior)
 	odds = (odds - oddsShift) / learnedWeight
 	// Training knows no whitening.
 	e[0][0].white, prototype.white = e[0][0].views, prototype.views
