@@ -186,8 +186,8 @@ func TestTheCheckPointsAtAStrayAndAReversedExample(t *testing.T) {
 }
 
 func TestTheScreenSparesTheEncoderPairsWithOtherWording(t *testing.T) {
-	stage := stageWith(t, apologised)
-	doc := annotated(stage, apology+" Tony Blair, Gordon Brown and Jack Straw sat in the garden while Robin Cook cooked for John Prescott.")
+	stage := stageWith(t, "")
+	doc := annotated(stage, "Google acquired Motorola. Analysts at Barclays said that shares in Nokia would fall, while Tony Blair told Reuters that talks with Siemens had gone well.")
 	set := stage.current.Load()
 	questions := set.questions(doc.Sentences)
 	left, _, err := set.screen(questions)
