@@ -2,8 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -29,7 +27,7 @@ and looks for it in all the other sentences of that corpus.`,
 			if tuning {
 				trial.Types = eventtypes.Tuning
 			}
-			weights, err := loadEventWeights(path)
+			weights, err := loadFitted(path, spot.Shipped, spot.Decode)
 			if err != nil {
 				return err
 			}
@@ -47,19 +45,4 @@ and looks for it in all the other sentences of that corpus.`,
 	cmd.Flags().Float64Var(&trial.Threshold, "threshold", spot.DefaultThreshold, "count the hits of this `CONFIDENCE` or more")
 	cobra.CheckErr(cmd.MarkFlagRequired("corpora"))
 	return cmd
-}
-
-func loadEventWeights(path string) (*spot.Weights, error) {
-	if path == "" {
-		return spot.Shipped()
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	weights, err := spot.Decode(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return weights, nil
 }

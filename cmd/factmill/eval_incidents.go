@@ -1,9 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"factmill/stages/incident"
@@ -18,7 +15,7 @@ func newEvalIncidentsCommand(a *app) *cobra.Command {
 		Example: "  factmill eval incidents --corpora data",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			finder, err := loadFinder(weights)
+			finder, err := loadFitted(weights, incident.Shipped, incident.Decode)
 			if err != nil {
 				return err
 			}
@@ -30,19 +27,4 @@ func newEvalIncidentsCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&weights, "weights", "", "score this `FILE` from train incidents instead of the shipped one")
 	cobra.CheckErr(cmd.MarkFlagRequired("corpora"))
 	return cmd
-}
-
-func loadFinder(path string) (*incident.Finder, error) {
-	if path == "" {
-		return incident.Shipped()
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	finder, err := incident.Decode(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return finder, nil
 }

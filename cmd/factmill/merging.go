@@ -34,11 +34,7 @@ which belong together. The program embeds the file incidents/weights.bin.`,
 			return nil
 		},
 	}
-	addModelFlags(cmd)
-	cmd.Flags().StringVar(&corpora, "corpora", "", "read the public corpora in `DIR`")
-	cmd.Flags().StringVar(&out, "out", "", "write the weights to `FILE`")
-	cobra.CheckErr(cmd.MarkFlagRequired("corpora"))
-	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	addFittingFlags(cmd, &corpora, &out)
 	return cmd
 }
 
@@ -50,7 +46,7 @@ func newEvalMergingCommand(a *app) *cobra.Command {
 		Example: "  factmill eval merging --corpora data",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			matcher, err := loadMatcher(weights)
+			matcher, err := loadFitted(weights, incidents.Shipped, incidents.Decode)
 			if err != nil {
 				return err
 			}
@@ -62,21 +58,6 @@ func newEvalMergingCommand(a *app) *cobra.Command {
 	cmd.Flags().StringVar(&weights, "weights", "", "score this `FILE` from train merging instead of the shipped one")
 	cobra.CheckErr(cmd.MarkFlagRequired("corpora"))
 	return cmd
-}
-
-func loadMatcher(path string) (*incidents.Matcher, error) {
-	if path == "" {
-		return incidents.Shipped()
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	matcher, err := incidents.Decode(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return matcher, nil
 }
 
 func (a *app) analyseWithIncidents(ctx context.Context) merging.Analyse {

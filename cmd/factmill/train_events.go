@@ -43,11 +43,7 @@ your own needs none of this. The program embeds the file stages/spot/weights.bin
 			})
 		},
 	}
-	addModelFlags(cmd)
-	cmd.Flags().StringVar(&corpora, "corpora", "", "read the public corpora in `DIR`")
-	cmd.Flags().StringVar(&out, "out", "", "write the weights to `FILE`")
-	cobra.CheckErr(cmd.MarkFlagRequired("corpora"))
-	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	addFittingFlags(cmd, &corpora, &out)
 	return cmd
 }
 

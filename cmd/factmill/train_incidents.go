@@ -35,11 +35,7 @@ from its output. The program embeds the file stages/incident/weights.bin.`,
 			return nil
 		},
 	}
-	addModelFlags(cmd)
-	cmd.Flags().StringVar(&corpora, "corpora", "", "read the public corpora in `DIR`")
-	cmd.Flags().StringVar(&out, "out", "", "write the weights to `FILE`")
-	cobra.CheckErr(cmd.MarkFlagRequired("corpora"))
-	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	addFittingFlags(cmd, &corpora, &out)
 	return cmd
 }
 

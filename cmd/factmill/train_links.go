@@ -41,10 +41,6 @@ stages/resolve/weights.bin. Incidents are learned from resolved text, so train t
 			return nil
 		},
 	}
-	addModelFlags(cmd)
-	cmd.Flags().StringVar(&corpora, "corpora", "", "read the public corpora in `DIR`")
-	cmd.Flags().StringVar(&out, "out", "", "write the weights to `FILE`")
-	cobra.CheckErr(cmd.MarkFlagRequired("corpora"))
-	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	addFittingFlags(cmd, &corpora, &out)
 	return cmd
 }

@@ -29,11 +29,7 @@ in others. A type of your own needs none of this. The program embeds the file st
 			})
 		},
 	}
-	addModelFlags(cmd)
-	cmd.Flags().StringVar(&dir, "corpora", "", "read the public corpora in `DIR`")
-	cmd.Flags().StringVar(&out, "out", "", "write the weights to `FILE`")
-	cobra.CheckErr(cmd.MarkFlagRequired("corpora"))
-	cobra.CheckErr(cmd.MarkFlagRequired("out"))
+	addFittingFlags(cmd, &dir, &out)
 	return cmd
 }
 

@@ -168,7 +168,7 @@ func TestTrainingLeavesOutAnotherCorpussDevText(t *testing.T) {
 
 func TestLoadNamesWhatIsMissing(t *testing.T) {
 	dir := t.TempDir()
-	for _, name := range append(without(Names, "sentences"), "ace") {
+	for _, name := range append(without(Names, "sentences", "judged"), "ace") {
 		if _, _, err := Load(dir, name); err == nil || !strings.Contains(err.Error(), name) {
 			t.Errorf("%s: got error %v, want one that names the corpus", name, err)
 		}
