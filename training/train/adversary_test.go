@@ -20,6 +20,7 @@ func TestTargetTextChangesTheModelThroughIrDAAlone(t *testing.T) {
 	hashOf := func(graph, target string) string {
 		run := kitchenRun(t, 1)
 		run.Data, run.Phases, run.Graph, run.Lambda = map[string][]labelled.Example{}, nil, graph, 1
+		run.Labels, run.HeadRate = AddLabels, 1e-3 // IrDA needs heads that find spans
 		if target != "" {
 			run.Target = labelled.Unlabelled([][]string{strings.Fields(target)})
 		}
@@ -30,8 +31,14 @@ func TestTargetTextChangesTheModelThroughIrDAAlone(t *testing.T) {
 	}
 	const post = "lol some guy attacked my mate in leeds"
 	plain, aligned := hashOf(da4jie.Chain, ""), hashOf(da4jie.Chain, post)
-	if aligned == plain || hashOf(da4jie.Chain, post) != aligned || hashOf(da4jie.NoGraph, post) != plain {
-		t.Error("the chain should change the weights, the same way each time, and no graph should not")
+	if aligned == plain {
+		t.Error("the chain did not change the weights")
+	}
+	if hashOf(da4jie.Chain, post) != aligned {
+		t.Error("the same run gave other weights")
+	}
+	if hashOf(da4jie.NoGraph, post) != plain {
+		t.Error("target text changed the weights without a graph")
 	}
 }
 

@@ -33,9 +33,13 @@ func complete(examples []labelled.Example, raw []joint.Analysis, parent weights.
 		own = wider // a file with no marks at all can only hold counterexamples
 	}
 	listed := labelled.CoverageOf(own)
+	hasRelations := slices.ContainsFunc(examples, func(e labelled.Example) bool { return len(e.Relations) > 0 })
 	completed := make([]labelled.Example, len(examples))
 	for i, example := range examples {
 		f := filler{example.Clone(), raw[i].Confident(parent.Confidence).Example(example.Words), leftOut}
+		if !hasRelations && isAll(f.Marked.Relations) {
+			f.Marked.Relations = nil // rehearsal keeps them better than the parent's guesses on a few sentences do
+		}
 		mentions := f.addMentions()
 		f.addRelations(mentions)
 		f.addEvents(mentions)
