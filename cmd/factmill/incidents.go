@@ -63,9 +63,7 @@ func (a *app) incidents(cmd *cobra.Command, paths []string, flags incidentsFlags
 	if err != nil {
 		return err
 	}
-	cfg := a.config
-	cfg.Relations, cfg.CausalGF.Starter = nil, false // incidents do not read them
-	p, err := pipeline.Open(cfg)
+	p, err := a.openForIncidents()
 	if err != nil {
 		return err
 	}
@@ -144,4 +142,11 @@ func (f incidentsFlags) filter(schema document.Schema) (filter brief.Filter, err
 		filter.Countries = append(filter.Countries, code)
 	}
 	return filter, nil
+}
+
+// openForIncidents leaves out the relation types from examples, which incidents do not read.
+func (a *app) openForIncidents() (*pipeline.Pipeline, error) {
+	cfg := a.config
+	cfg.Relations, cfg.CausalGF.Starter = nil, false
+	return pipeline.Open(cfg)
 }

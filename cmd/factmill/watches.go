@@ -79,14 +79,12 @@ func (a *app) rehearseOnFiles(cmd *cobra.Command, paths []string, show func([]al
 	if err != nil {
 		return err
 	}
-	cfg := a.config
-	cfg.Relations, cfg.CausalGF.Starter = nil, false // incidents do not read them
-	p, err := pipeline.Open(cfg)
+	p, err := a.openForIncidents()
 	if err != nil {
 		return err
 	}
 	defer p.Close()
-	if err := alert.CheckTypes(cfg.Watches, p.Model().Schema()); err != nil {
+	if err := alert.CheckTypes(a.config.Watches, p.Model().Schema()); err != nil {
 		return err
 	}
 	var latest incidents.Latest
@@ -96,7 +94,7 @@ func (a *app) rehearseOnFiles(cmd *cobra.Command, paths []string, show func([]al
 	})
 	if err == nil || errors.Is(err, pipeline.ErrIncomplete) {
 		reports, _ := latest.Reports()
-		show(alert.NewRehearsal(cfg.Watches).Reports(matcher, reports))
+		show(alert.NewRehearsal(a.config.Watches).Reports(matcher, reports))
 	}
 	return err
 }
