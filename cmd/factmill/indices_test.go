@@ -47,15 +47,15 @@ func TestIndicesFromSetupToDrop(t *testing.T) {
 	expect("delete --older-than 6m", "such as 90d")
 	expect("delete --before= --site wire.example", "write the date as")
 	expect("delete --older-than 30d --dry-run", `"About archive" Would erase 1 document;`)
-	expect("generations", "1 yes 13")
+	expect("generations", "1 yes 14")
 	expect("delete --older-than 30d", "Erased 1 document.")
 	expect("delete --site wire.example --site reprint.example", "Erased 2 documents.")
 	expect("generations promote 2", "generations there: 1")
 	expect("reanalyse --generation 2", "generations there: 1")
 	expect("setup --generation 2", "Generation 2")
-	expect("generations promote 2", "It got 3 deletions and 10 documents from generation 1.")
+	expect("generations promote 2", "It got 3 deletions and 11 documents from generation 1.")
 	expect("generations drop 1", "Dropped")
-	expect("generations", "SIZE 2 yes 10")
+	expect("generations", "SIZE 2 yes 11")
 }
 
 func TestReviewReadsTheIndex(t *testing.T) {
