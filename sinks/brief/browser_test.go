@@ -43,6 +43,7 @@ func TestThePageInABrowser(t *testing.T) {
 	expectRows("flood")
 	tab.Press("[name=search]", "x")
 	tab.Click("#nothing button")
+	expectRows("market convoy flood post")
 	tab.Press(".chip [value=Attack]", " ")
 	expectRows("market convoy")
 	tab.LeaveAndComeBack()
