@@ -13,9 +13,9 @@ type Decision struct {
 	Absorbed []string
 }
 
-// A report joins an incident at leastChance.
+// A report joins an incident at leastChance, which is under a half as training has more lookalikes than news does.
 // Two incidents need leastToUnite, as each new report gives them another try, and nothing parts them again.
-const leastChance, leastToUnite = 0.5, 0.75
+const leastChance, leastToUnite = 0.4, 0.75
 
 // Decide places a report's Profile among the candidates that a store found. Of incidents that unite, the one with the
 // most reports keeps its id. It takes a stored incident's profile too, as when two replicas have each started
