@@ -171,7 +171,7 @@ func TestSpeedOfOneCoreReplicas(t *testing.T) {
 
 	var rates []float64
 	for _, count := range []int{1, 2} {
-		r := newRig(t, 2, "")
+		r := newRig(t, 2, "adapt: {enabled: false}")
 		var replicas []*replica
 		for core := range count {
 			replicas = append(replicas, r.startReplica())
