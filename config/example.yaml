@@ -65,7 +65,7 @@ skip: # reloads
   #authors: [flood_bot]
 
 model:
-  #dir: large # the slower and better model; or a folder with weights of your own
+  #dir: large # the slower model of 12 layers; or a folder with weights of your own
   #encoder: /var/lib/factmill/encoder # for hosts that cannot download
   device: auto # or cpu, or cuda:0
   precision: auto # int8 on a CPU, half on a GPU; or float32

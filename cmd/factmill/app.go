@@ -31,7 +31,7 @@ func addSettingFlag(cmd *cobra.Command, name, key, usage string) {
 
 // addModelFlags adds --model, --device and --precision.
 func addModelFlags(cmd *cobra.Command) {
-	addSettingFlag(cmd, "model", "model.dir", "use the weights in `DIR`, or \"large\" for the slower and better shipped model")
+	addSettingFlag(cmd, "model", "model.dir", "use the weights in `DIR`, or \"large\" for the slower shipped model of 12 layers")
 	addDeviceFlags(cmd)
 }
 
