@@ -38,6 +38,7 @@ var (
 	domainList = flag.String("domains", "arts,politics,travel", "the domains to measure on; constants were chosen on science and interview")
 	armList    = flag.String("arms", "teacher,doubt,random,no-irda", "what to compare")
 	seeds      = flag.Int("seeds", 3, "the seeds of each arm")
+	steps      = flag.Int("steps", config.Default().Adapt.Method.Steps, "the steps of a round")
 	rounds     = flag.Int("rounds", 3, "the rounds of forum text")
 )
 
@@ -50,6 +51,7 @@ type experiment struct {
 
 func newExperiment(t *testing.T) experiment {
 	cfg := config.Default()
+	cfg.Adapt.Method.Steps = *steps
 	cfg.Adapt.Teacher = *teacherDir
 	base := must(joint.Load(*baseDir, "", must(tensor.ChooseDevice("cpu", "auto"))))
 	t.Cleanup(base.Close)

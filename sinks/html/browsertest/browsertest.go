@@ -84,15 +84,24 @@ func (tab *Tab) Do(actions ...chromedp.Action[chromedp.Void]) {
 	}
 }
 
+// settle lets the page finish what it has put off, since a redraw may replace the element that is to be used.
+func (tab *Tab) settle() {
+	tab.t.Helper()
+	tab.Eval("(window.settled = false, setTimeout(() => requestAnimationFrame(() => requestAnimationFrame(() => window.settled = true))))")
+	tab.Expect("window.settled", "true")
+}
+
 // Click clicks the first element that a CSS selector matches.
 func (tab *Tab) Click(selector string) {
 	tab.t.Helper()
+	tab.settle()
 	tab.Do(chromedp.Click(chromedp.CSS(selector)))
 }
 
 // Press gives an element the focus and presses keys, which may be those of chromedp's package kb.
 func (tab *Tab) Press(selector, keys string) {
 	tab.t.Helper()
+	tab.settle()
 	tab.Do(chromedp.Focus(chromedp.CSS(selector)), chromedp.KeyEvent(keys))
 }
 
