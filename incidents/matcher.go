@@ -1,13 +1,9 @@
 package incidents
 
 import (
-	"bytes"
 	_ "embed" // for the weights
-	"encoding/binary"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"factmill/models/scorer"
@@ -58,39 +54,22 @@ var Shipped = sync.OnceValues(func() (*Matcher, error) { return Decode(shipped) 
 
 // Encode returns the stored form.
 func (m *Matcher) Encode() []byte {
-	data := []byte(magic)
-	add := func(part []byte) { data = append(binary.LittleEndian.AppendUint32(data, uint32(len(part))), part...) }
 	var terms []term
 	for _, hash := range slices.Sorted(maps.Keys(m.vocabulary)) {
 		terms = append(terms, term{hash, m.vocabulary[hash]})
 	}
-	add(encodeTerms(terms))
-	for _, model := range m.models {
-		add(model.Encode())
-	}
-	return data
+	return scorer.EncodeBundle(magic, encodeTerms(terms), m.models[:])
 }
 
 // Decode reads what Encode wrote.
-func Decode(data []byte) (m *Matcher, err error) {
-	data, ok := bytes.CutPrefix(data, []byte(magic))
-	var parts [][]byte
-	for ok && len(data) >= 4 {
-		end := 4 + int(binary.LittleEndian.Uint32(data))
-		if ok = end <= len(data); ok {
-			parts, data = append(parts, data[4:end]), data[end:]
-		}
+func Decode(data []byte) (*Matcher, error) {
+	m := &Matcher{vocabulary: vocabulary{}}
+	terms, err := scorer.DecodeBundle(magic, data, m.models[:])
+	if err != nil {
+		return nil, err
 	}
-	if m = (&Matcher{vocabulary: vocabulary{}}); !ok || len(parts) != 1+len(m.models) {
-		return nil, fmt.Errorf("not a whole file of weights in the format %q", strings.TrimSpace(magic))
-	}
-	for _, t := range decodeTerms(parts[0]) {
+	for _, t := range decodeTerms(terms) {
 		m.vocabulary[t.Hash] = t.Weight
-	}
-	for i, part := range parts[1:] {
-		if m.models[i], err = scorer.Decode(part); err != nil {
-			return nil, err
-		}
 	}
 	return m, nil
 }

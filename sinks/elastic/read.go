@@ -32,9 +32,7 @@ func (c *client) fetch(ctx context.Context, index string, ids []string, fields .
 	if err != nil {
 		return nil, err
 	}
-	rows := make([]fetched, 0, len(ids))
-	for size := pageSize; len(rows) < len(ids); {
-		page := ids[len(rows):min(len(ids), len(rows)+size)]
+	return askInPages(ids, pageSize, func(page []string) ([]fetched, error) {
 		var reply struct{ Docs []fetched }
 		err := c.retry(ctx, func() error {
 			reply.Docs = nil
@@ -44,16 +42,25 @@ func (c *client) fetch(ctx context.Context, index string, ids []string, fields .
 			}
 			return c.checkFetched(reply.Docs, len(page))
 		})
-		switch {
+		return reply.Docs, err
+	})
+}
+
+// askInPages halves a page that the cluster finds too large. ask must give one answer for each question.
+func askInPages[Q, A any](questions []Q, size int, ask func(page []Q) ([]A, error)) ([]A, error) {
+	answers := make([]A, 0, len(questions))
+	for len(answers) < len(questions) {
+		page := questions[len(answers):min(len(questions), len(answers)+size)]
+		switch more, err := ask(page); {
 		case refused(err).status == http.StatusRequestEntityTooLarge && len(page) > 1:
 			size = len(page) / 2
 		case err != nil:
 			return nil, err
 		default:
-			rows = append(rows, reply.Docs...)
+			answers = append(answers, more...)
 		}
 	}
-	return rows, nil
+	return answers, nil
 }
 
 // checkFetched keeps a row that could not be read from passing for one that does not exist.

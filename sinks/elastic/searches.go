@@ -35,9 +35,7 @@ func (c *client) searchAll(ctx context.Context, index string, searches []object)
 	if preference != "" {
 		header = encode(object{"preference": preference})
 	}
-	results := make([]result, 0, len(searches))
-	for size := searchesTogether; len(results) < len(searches); {
-		page := searches[len(results):min(len(searches), len(results)+size)]
+	return askInPages(searches, searchesTogether, func(page []object) ([]result, error) {
 		var lines []byte
 		for _, search := range page {
 			search["track_total_hits"] = false
@@ -51,16 +49,8 @@ func (c *client) searchAll(ctx context.Context, index string, searches []object)
 			}
 			return c.checkResults(reply.Responses, len(page))
 		})
-		switch {
-		case refused(err).status == http.StatusRequestEntityTooLarge && len(page) > 1:
-			size = len(page) / 2
-		case err != nil:
-			return nil, err
-		default:
-			results = append(results, reply.Responses...)
-		}
-	}
-	return results, nil
+		return reply.Responses, err
+	})
 }
 
 func (c *client) checkResults(results []result, want int) error {

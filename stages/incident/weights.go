@@ -1,10 +1,7 @@
 package incident
 
 import (
-	"bytes"
 	_ "embed"
-	"encoding/binary"
-	"fmt"
 	"strings"
 	"sync"
 
@@ -12,7 +9,7 @@ import (
 )
 
 // magic starts a file of weights, and has its format. Then come the known event types and each
-// decision's scorer, every one after its length in four bytes, little-endian.
+// decision's scorer, as a scorer bundle.
 const magic = "factmill incidents 1\n"
 
 //go:embed weights.bin
@@ -23,33 +20,16 @@ var Shipped = sync.OnceValues(func() (*Finder, error) { return Decode(weights) }
 
 // Encode returns the stored form.
 func (f *Finder) Encode() []byte {
-	data := []byte(magic)
-	add := func(part []byte) { data = append(binary.LittleEndian.AppendUint32(data, uint32(len(part))), part...) }
-	add([]byte(strings.Join(f.known, "\n")))
-	for _, model := range f.models {
-		add(model.Encode())
-	}
-	return data
+	return scorer.EncodeBundle(magic, []byte(strings.Join(f.known, "\n")), f.models[:])
 }
 
 // Decode reads what Encode wrote.
-func Decode(data []byte) (f *Finder, err error) {
-	data, ok := bytes.CutPrefix(data, []byte(magic))
-	var parts [][]byte
-	for ok && len(data) >= 4 {
-		end := 4 + int(binary.LittleEndian.Uint32(data))
-		if ok = end <= len(data); ok {
-			parts, data = append(parts, data[4:end]), data[end:]
-		}
+func Decode(data []byte) (*Finder, error) {
+	f := &Finder{}
+	known, err := scorer.DecodeBundle(magic, data, f.models[:])
+	if err != nil {
+		return nil, err
 	}
-	if !ok || len(parts) != 1+int(decisions) {
-		return nil, fmt.Errorf("not a whole file of weights in the format %q", strings.TrimSpace(magic))
-	}
-	f = &Finder{known: strings.Split(string(parts[0]), "\n")}
-	for i, part := range parts[1:] {
-		if f.models[i], err = scorer.Decode(part); err != nil {
-			return nil, err
-		}
-	}
+	f.known = strings.Split(string(known), "\n")
 	return f, nil
 }
